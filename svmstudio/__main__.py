@@ -1,0 +1,4 @@
+from svmstudio.cli import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())

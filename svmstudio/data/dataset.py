@@ -1,0 +1,98 @@
+"""A labelled table. Drawn points are one like any other."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count, product
+from string import ascii_uppercase
+
+import numpy as np
+
+from svmstudio.engine.arrays import Floats, Ints
+from svmstudio.engine.samples import Samples
+
+
+class DataError(ValueError):
+    """Data that cannot be used. The message names the cause."""
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Immutable: every edit returns a new one, which shares the arrays that it leaves alone."""
+
+    x: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    y: Ints = field(default_factory=lambda: np.empty(0, np.intp))
+    ids: Ints = field(default_factory=lambda: np.empty(0, np.intp))  # rising
+    # A class keeps its number, and so its colour and settings, when others are removed.
+    classes: Mapping[int, str] = field(default_factory=lambda: {0: "A", 1: "B"})
+    features: tuple[str, ...] = ("x", "y")
+    target: str = "class"
+    plane: bool = True  # the axes share one unit, so the points are neither scaled nor stretched
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @cached_property
+    def samples(self) -> Samples:
+        return Samples(self.x, self.y, self.ids, plane=self.plane)
+
+    @cached_property
+    def counts(self) -> dict[int, int]:
+        sizes = np.bincount(self.y, minlength=max(self.classes) + 1)
+        return {k: int(sizes[k]) for k in self.classes}
+
+    def rows_of(self, ids: Ints) -> Ints:
+        """The rows that have these ids. Ids that are gone are passed over."""
+        if not len(self):
+            return ids[:0]
+        rows = np.minimum(self.ids.searchsorted(ids), len(self) - 1)
+        return rows[self.ids[rows] == ids]
+
+    def with_rows(self, x: Floats, y: Ints | int) -> "Dataset":
+        first = self.ids[-1] + 1 if len(self) else 0
+        return replace(
+            self,
+            x=np.concatenate([self.x, x]),
+            y=np.concatenate([self.y, np.broadcast_to(y, len(x))]),
+            ids=np.concatenate([self.ids, first + np.arange(len(x))]),
+        )
+
+    def without_rows(self, rows: Ints) -> "Dataset":
+        if not len(rows):
+            return self
+        x, y, ids = (np.delete(array, rows, axis=0) for array in (self.x, self.y, self.ids))
+        return replace(self, x=x, y=y.astype(np.intp), ids=ids.astype(np.intp))
+
+    def moved(self, rows: Ints, to: Floats) -> "Dataset":
+        x = self.x.copy()
+        x[rows] = to
+        return replace(self, x=x)
+
+    def relabelled(self, rows: Ints, k: int) -> "Dataset":
+        if (self.y[rows] == k).all():
+            return self
+        y = self.y.copy()
+        y[rows] = k
+        return replace(self, y=y)
+
+    def with_new_class(self) -> "Dataset":
+        number = next(k for k in count() if k not in self.classes)
+        names = ("".join(p) for size in count(1) for p in product(ascii_uppercase, repeat=size))
+        name = next(name for name in names if name not in self.classes.values())
+        return replace(self, classes={**self.classes, number: name})
+
+    def with_class_name(self, k: int, name: str) -> "Dataset":
+        name = " ".join(name.split())
+        if name == self.classes[k]:
+            return self
+        if not name:
+            raise DataError("A class needs a name.")
+        if name in self.classes.values():
+            raise DataError(f"There is already a class named “{name}”.")
+        return replace(self, classes={**self.classes, k: name})
+
+    def without_class(self, k: int) -> "Dataset":
+        if len(self.classes) == 1:
+            raise DataError("The last class cannot be removed.")
+        kept = {number: name for number, name in self.classes.items() if number != k}
+        return replace(self.without_rows((self.y == k).nonzero()[0]), classes=kept)

@@ -1,0 +1,1 @@
+"""Numerics on arrays. Nothing here knows about Qt or files."""

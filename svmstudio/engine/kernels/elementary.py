@@ -1,0 +1,60 @@
+"""Functions for kernel formulas: NumPy's on arrays, and forms that vectorise in compiled loops."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numba.extending import overload
+
+from svmstudio.engine.native import JIT_OPTIONS
+
+_TAYLOR = tuple(1 / math.factorial(k) for k in range(12, -1, -1))
+_LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
+_ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in the low bits
+# exp(-230) is 1e-100. Flooring there keeps later products clear of slow subnormal numbers.
+_FLOOR = -230.0
+
+
+def decay(x: Any) -> Any:
+    """exp(x) for x ≤ 0."""
+    return np.exp(np.maximum(x, _FLOOR))
+
+
+def power(x: Any, degree: int) -> Any:
+    """x to a whole power below 32, by squaring."""
+    result = x if degree & 1 else 1.0 + 0.0 * x
+    for bit in (2, 4, 8, 16):
+        if degree < bit:
+            break
+        x = x * x
+        if degree & bit:
+            result = result * x
+    return result
+
+
+@overload(decay, jit_options=JIT_OPTIONS)
+def _decay(x):  # type: ignore[no-untyped-def]  # numba compares the two signatures
+    def scalar(x):  # type: ignore[no-untyped-def]
+        x = x if x > _FLOOR else _FLOOR
+        shifted = x * 1.4426950408889634 + _ROUNDER
+        halvings = shifted - _ROUNDER
+        rest = x - halvings * _LN2_HIGH - halvings * _LN2_LOW
+        series = 0.0
+        for coefficient in _TAYLOR:
+            series = series * rest + coefficient
+        exponent = (np.float64(shifted).view(np.int64) + 1023) << 52
+        return series * np.int64(exponent).view(np.float64)
+
+    return scalar
+
+
+@overload(power, jit_options=JIT_OPTIONS)
+def _power(x, degree):  # type: ignore[no-untyped-def]
+    def scalar(x, degree):  # type: ignore[no-untyped-def]
+        result = 1.0
+        for bit in range(5):
+            result *= x if degree >> bit & 1 else 1.0
+            x *= x
+        return result
+
+    return scalar

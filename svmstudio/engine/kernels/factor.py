@@ -1,0 +1,80 @@
+"""A pivoted Cholesky factor K ≈ ΦΦᵀ, which turns a kernel problem into a linear one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import lapack, solve_triangular
+
+from svmstudio.engine.arrays import Floats, Ints, Matrix
+from svmstudio.engine.kernels.base import Kernel
+from svmstudio.engine.steps import Stage, in_steps
+
+_EXACT = 1e-12  # of the largest K_ii: a smaller residual is rounding error
+_MOST_COLUMNS = 2500
+_MOST_VALUES = 4e7
+_CANDIDATES = 128
+
+
+@dataclass(frozen=True, eq=False)
+class Factor:
+    features: Floats  # Φ, (n, rank)
+    pivots: Ints
+    residual: float  # the share of K's trace left out, if the rank was capped
+
+    def expansion(self, w: Floats) -> Floats:
+        """The weights u for which Φ(x)·w = k(x, x[pivots])·u."""
+        if not len(self.pivots):
+            return w
+        lower = self.features[self.pivots]
+        return solve_triangular(lower, w, lower=True, trans="T", check_finite=False)
+
+
+def factorise(kernel: Kernel, x: Matrix) -> Stage[Factor]:
+    """Pivots come in batches, so that the work is matrix products.
+
+    Each batch is spread over the rows in proportion to what is still unexplained, and LAPACK picks
+    from it those that are not near-copies of each other.
+    """
+    n = x.shape[0]
+    most = int(min(n, _MOST_COLUMNS, max(_MOST_VALUES / n, 20)))
+    diagonal = np.maximum(kernel.diagonal(x), 0.0)
+    left, floor = diagonal.copy(), _EXACT * diagonal.max()
+    columns = np.empty((most, n))  # Φᵀ; memory beyond the rank reached is never touched
+    pivots = np.empty(0, np.intp)
+    while len(pivots) < most and (worst := left.max()) > floor:
+        done = columns[: len(pivots)]
+        mass = np.where(left > floor, left, 0.0).cumsum()
+        spread = mass.searchsorted((np.arange(_CANDIDATES) + 0.5) / _CANDIDATES * mass[-1])
+        batch = np.union1d(spread, left.argmax())
+        known = done[:, batch]
+        block = kernel.block(x, batch, x, batch) - known.T @ known
+        least = max(floor, 1e-3 * worst)
+        if block.diagonal().max() <= least:  # what seemed left there is rounding error
+            left[batch] = 0.0
+            continue
+        lower, order, rank, _ = lapack.dpstrf(block, tol=least, lower=True)
+        rank = min(rank, most - len(pivots))
+        lower = np.tril(lower[:rank, :rank])
+        taken = order[:rank] - 1
+        inverse, _ = lapack.dtrtri(lower, lower=True)
+        new = columns[len(pivots) : len(pivots) + rank]
+        yield from _extend(kernel, x, batch[taken], inverse, done, new)
+        new[:, batch[taken]] = lower.T
+        left -= np.einsum("ij,ij->j", new, new)
+        left[batch[taken]] = 0.0
+        pivots = np.concatenate([pivots, batch[taken]])
+    residual = left[left > floor].sum() / (diagonal.sum() or 1.0)
+    return Factor(columns[: len(pivots)].T, pivots, float(residual))
+
+
+def _extend(
+    kernel: Kernel, x: Matrix, pivots: Ints, inverse: Floats, done: Floats, new: Floats
+) -> Stage[None]:
+    """Fill `new` with the pivots' kernel rows, less what `done` explains, made orthonormal."""
+    known, everything = done[:, pivots].T, np.arange(x.shape[0])
+
+    def fill(part: slice) -> None:
+        rest = kernel.block(x, pivots, x, everything[part]) - known @ done[:, part]
+        new[:, part] = inverse @ rest
+
+    return in_steps(fill, len(everything), len(new) * (len(done) + len(new) + x.shape[1] + 16))

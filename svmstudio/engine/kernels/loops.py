@@ -1,0 +1,124 @@
+"""Compiled loops that evaluate any kernel formula, a tile of rows at a time.
+
+A formula is a NamedTuple of numbers with three methods, written so that they work on NumPy arrays
+and on scalars alike: k(u, v) = finish(fold(… fold(start(), u₁, v₁) …, u_d, v_d)).
+"""
+
+from functools import cache
+from typing import Any, Protocol
+
+import numpy as np
+from numba.extending import overload, register_jitable
+
+from svmstudio.engine.arrays import Floats, Ints
+from svmstudio.engine.native import JIT_OPTIONS, compiled
+
+_TILE = 128
+
+
+class Formula(Protocol):
+    def start(self) -> float: ...
+    def fold(self, total: Any, u: Any, v: Any) -> Any: ...
+    def finish(self, total: Any) -> Any: ...
+
+
+@cache
+def _method(formula_class: type, name: str) -> Any:
+    return register_jitable(**JIT_OPTIONS)(getattr(formula_class, name))
+
+
+def _compiled_method(name: str) -> Any:
+    """A function that compiled code calls in place of `formula.name(...)`."""
+
+    def call(formula: Formula, *args: Any) -> Any:
+        return getattr(formula, name)(*args)
+
+    @overload(call, jit_options=JIT_OPTIONS)
+    def choose(formula, *args):  # type: ignore[no-untyped-def]  # numba compares the signatures
+        method = _method(formula.instance_class, name)
+        return lambda formula, *args: method(formula, *args)
+
+    return call
+
+
+_start, _fold, _finish = map(_compiled_method, ("start", "fold", "finish"))
+
+
+@compiled
+def _aligned(lines: int) -> Floats:
+    """Zeros that start on a cache line, since vector loads that straddle two are slow."""
+    raw = np.zeros(lines * _TILE + 8)
+    skip = (64 - np.int64(raw.ctypes.data) % 64) % 64 // 8
+    return raw[skip : skip + lines * _TILE]
+
+
+@register_jitable(inline="always")  # type: ignore[untyped-decorator]
+def _four_columns(formula: Formula, tile: Floats, b: Floats, four: Ints, values: Floats) -> None:
+    """values[c · _TILE + t] = k(row t of the tile, b[four[c]]).
+
+    Four columns and two features a pass keep the arithmetic units, not the loads, busy.
+    Unsigned indices spare the test for negative ones, which would stop vectorisation.
+    """
+    d = b.shape[1]
+    for t in range(4 * _TILE):
+        values[t] = _start(formula)
+    for k in range(0, d - 1, 2):
+        left = b[four[0], k], b[four[1], k], b[four[2], k], b[four[3], k]
+        right = b[four[0], k + 1], b[four[1], k + 1], b[four[2], k + 1], b[four[3], k + 1]
+        for t in range(_TILE):
+            u, v = tile[np.uintp(k * _TILE + t)], tile[np.uintp((k + 1) * _TILE + t)]
+            for c in range(4):
+                total = _fold(formula, values[c * _TILE + t], u, left[c])
+                values[c * _TILE + t] = _fold(formula, total, v, right[c])
+    if d % 2:
+        for c in range(4):
+            last = b[four[c], d - 1]
+            for t in range(_TILE):
+                u = tile[np.uintp((d - 1) * _TILE + t)]
+                values[c * _TILE + t] = _fold(formula, values[c * _TILE + t], u, last)
+    for t in range(4 * _TILE):
+        values[t] = _finish(formula, values[t])
+
+
+@compiled
+def sweep(
+    formula: Formula,
+    a: Floats,
+    rows: Ints,
+    b: Floats,
+    columns: Ints,
+    weights: Floats,
+    out: Floats,
+    offset: int,
+) -> None:
+    """Evaluate k(a[rows[i]], b[columns[j]]) for all i and j.
+
+    With no weights it is stored in out[j, offset + i]. Otherwise its weighted sum over j is
+    stored in out[0, offset + i], and the matrix never exists.
+    """
+    d = a.shape[1]
+    tile, values, sums = _aligned(d), _aligned(4), _aligned(1)
+    four = np.empty(4, np.intp)
+    for first in range(0, len(rows), _TILE):
+        count = min(_TILE, len(rows) - first)
+        for t in range(count):
+            row = rows[first + t]
+            for k in range(d):
+                tile[k * _TILE + t] = a[row, k]
+        for t in range(_TILE):
+            sums[t] = 0.0
+        for j in range(0, len(columns), 4):
+            for c in range(4):
+                four[c] = columns[min(j + c, len(columns) - 1)]
+            _four_columns(formula, tile, b, four, values)
+            for c in range(min(4, len(columns) - j)):
+                if len(weights):
+                    weight = weights[j + c]
+                    for t in range(_TILE):
+                        sums[t] += weight * values[c * _TILE + t]
+                else:
+                    for t in range(count):
+                        out[j + c, np.uintp(offset + first + t)] = values[c * _TILE + t]
+        if len(weights):
+            for t in range(count):
+                out[0, offset + first + t] = sums[t]

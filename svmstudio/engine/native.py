@@ -1,0 +1,93 @@
+"""Compiled inner loops and the threads that run them."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar, cast
+
+import numba
+import scipy.linalg  # noqa: F401  # SciPy's own BLAS must be loaded before it can be limited
+from threadpoolctl import ThreadpoolController
+
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+R = TypeVar("R")
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+# Fused multiply-adds only: the solver relies on infinities and on the order of its sums.
+JIT_OPTIONS: dict[str, Any] = {"fastmath": {"contract"}, "error_model": "numpy"}
+# Multiply-adds below which handing work to another thread costs more than it saves.
+_WORTH_A_THREAD = 6e6
+
+# Set while the loops are being compiled elsewhere. Small problems then use NumPy and quadprog
+# alone, so that they never wait for the compiler.
+compiling = threading.Event()
+
+_thread = threading.local()
+_blas_lock = threading.Lock()
+_blas_users: list[Any] = []
+
+
+def compiled(function: F) -> F:
+    """Compile on first call, cache on disk, and release the GIL while running."""
+    return cast(F, numba.njit(cache=True, nogil=True, **JIT_OPTIONS)(function))
+
+
+@cache
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(max(CORES - 1, 1), thread_name_prefix="svmstudio-core")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_pool.cache_clear)  # a fork does not inherit threads
+
+
+def in_parallel(task: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """Map over all cores, the caller's included. Nested calls run in series."""
+    if len(items) < 2 or getattr(_thread, "busy", False):
+        return [task(item) for item in items]
+
+    def run(item: T) -> R:
+        _thread.busy = True
+        try:
+            return task(item)
+        finally:
+            _thread.busy = False
+
+    futures = [_pool().submit(run, item) for item in items[1:]]
+    first = run(items[0])
+    # A task that has not started is taken back: the pool may be busy with another fit.
+    rest = zip(futures, items[1:], strict=True)
+    return [first, *(run(item) if future.cancel() else future.result() for future, item in rest)]
+
+
+def over_rows(task: Callable[[slice], object], rows: int, work: float, first: int = 0) -> None:
+    """Call `task` on slices that cover the rows, on as many cores as `work` multiply-adds merit."""
+    parts = int(min(CORES, 1 + work / _WORTH_A_THREAD))
+    size, end = max(1, -(-rows // parts)), first + rows
+    in_parallel(task, [slice(start, min(start + size, end)) for start in range(first, end, size)])
+
+
+@cache
+def _blas() -> Any:
+    return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """Keep BLAS to one thread, since its idle threads spin and starve ours.
+
+    The limit is process-wide, so the first user sets it and the last one restores it.
+    """
+    with _blas_lock:
+        _blas_users.append(_blas_users[0] if _blas_users else _blas().limit(limits=1))
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            limit = _blas_users.pop()
+            if not _blas_users:
+                limit.restore_original_limits()

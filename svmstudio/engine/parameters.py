@@ -1,0 +1,119 @@
+"""Parameters, declared once. Controls, defaults and validation all derive from these."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, TypeAlias
+
+Values: TypeAlias = Mapping[str, Any]
+
+
+class SettingError(ValueError):
+    """The settings cannot work on these data. The message gives the cause and the remedy."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parameter:
+    name: str
+    label: str
+    help: str
+    default: Any
+    plane_default: Any = None  # replaces the default for points drawn in a plane
+    min_classes: int = 0
+
+    def check(self, value: Any) -> None:
+        """Raise SettingError unless the value is allowed."""
+
+    def _refuse(self, value: Any, allowed: str) -> SettingError:
+        return SettingError(f"{self.name} must be {allowed}; got {value!r}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Parameter):
+    """A slider from `low` to `high`. Any finite value from `least` to `most` may be typed."""
+
+    low: float
+    high: float
+    least: float = -math.inf
+    most: float = math.inf
+    log: bool = False  # also means that the value must be above zero
+    whole: bool = False
+    automatic: str = ""  # what None stands for, where it is allowed
+
+    def check(self, value: Any) -> None:
+        if value is None and self.automatic:
+            return
+        if not isinstance(value, Real) or not math.isfinite(value):
+            raise self._refuse(value, "a finite number")
+        number = float(value)
+        if self.log and number <= 0:
+            raise self._refuse(value, "above 0")
+        if number < self.least:
+            raise self._refuse(value, f"at least {self.least:g}")
+        if number > self.most:
+            raise self._refuse(value, f"at most {self.most:g}")
+        if self.whole and not number.is_integer():
+            raise self._refuse(value, "a whole number")
+
+    def aside(self, value: float) -> str:
+        """The value in another convention, to show beside it."""
+        return ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PerClass(Parameter):
+    """A positive number for each class, as a mapping from class index. Missing ones are 1."""
+
+    @property
+    def each(self) -> Number:
+        return Number(**vars(self), low=1, high=1, most=1e12, log=True)
+
+    def check(self, value: Any) -> None:
+        for number in value.values():
+            self.each.check(number)
+
+
+@dataclass(frozen=True)
+class Option:
+    key: Any
+    label: str
+    help: str = ""
+    parameters: tuple[Parameter, ...] = ()  # those that apply only with this option
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Parameter):
+    options: tuple[Option, ...]
+
+    def option(self, key: Any) -> Option:
+        for option in self.options:
+            if option.key == key:
+                return option
+        raise self._refuse(key, "one of " + ", ".join(repr(o.key) for o in self.options))
+
+    def check(self, value: Any) -> None:
+        self.option(value)
+
+
+def applicable(
+    parameters: Sequence[Parameter], chosen: Values, plane: bool = False
+) -> Iterator[tuple[Parameter, Any]]:
+    """Each parameter that applies under the chosen values, with its value."""
+    for parameter in parameters:
+        special = plane and parameter.plane_default is not None
+        value = chosen.get(
+            parameter.name, parameter.plane_default if special else parameter.default
+        )
+        yield parameter, value
+        if isinstance(parameter, Choice):
+            yield from applicable(parameter.option(value).parameters, chosen, plane)
+
+
+def resolve(parameters: Sequence[Parameter], chosen: Values, plane: bool = False) -> dict[str, Any]:
+    """The checked value of every parameter that applies."""
+    values = {}
+    for parameter, value in applicable(parameters, chosen, plane):
+        parameter.check(value)
+        values[parameter.name] = value
+    return values

@@ -1,0 +1,122 @@
+"""K as an operator: a block of it, a product with it, its diagonal."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from svmstudio.engine.arrays import Floats, Ints, Matrix, dense, is_dense, row_squares
+from svmstudio.engine.kernels import Kernel, Linear
+from svmstudio.engine.steps import Stage, in_steps
+
+_STORED_ROWS = 5000  # a matrix this size takes 200 MB
+
+
+class Gram(Protocol):
+    @property
+    def diagonal(self) -> Floats: ...
+
+    @property
+    def cost(self) -> float:
+        """Multiply-adds that one more column adds to a product."""
+
+    def block(self, rows: Ints, columns: Ints) -> Floats: ...
+
+    def product(self, columns: Ints, weights: Floats) -> Floats:
+        """K[:, columns] @ weights."""
+
+    def take(self, rows: Ints) -> "Gram":
+        """The operator for these variables alone. Rows may repeat."""
+
+
+@dataclass(frozen=True)
+class KernelGram:
+    """K = k(x[rows], x[rows]), computed on demand."""
+
+    kernel: Kernel
+    x: Matrix
+    rows: Ints
+    diagonal: Floats
+
+    @classmethod
+    def of(cls, kernel: Kernel, x: Matrix) -> "KernelGram":
+        return cls(kernel, x, np.arange(x.shape[0]), kernel.diagonal(x))
+
+    @property
+    def cost(self) -> float:
+        per_row = self.x.shape[1] if is_dense(self.x) else 200 + 20 * self.x.nnz / self.x.shape[0]
+        return float(len(self.rows) * (per_row + 16))
+
+    def block(self, rows: Ints, columns: Ints) -> Floats:
+        return self.kernel.block(self.x, self.rows[rows], self.x, self.rows[columns])
+
+    def product(self, columns: Ints, weights: Floats) -> Floats:
+        return self.kernel.product(self.x, self.rows, self.x, self.rows[columns], weights)
+
+    def take(self, rows: Ints) -> "KernelGram":
+        return KernelGram(self.kernel, self.x, self.rows[rows], self.diagonal[rows])
+
+
+@dataclass(frozen=True)
+class FactorGram:
+    """K = ZZᵀ."""
+
+    z: Matrix
+    diagonal: Floats
+
+    @classmethod
+    def of(cls, z: Matrix) -> "FactorGram":
+        return cls(z, row_squares(z))
+
+    @property
+    def cost(self) -> float:
+        return float(self.z.shape[1] if is_dense(self.z) else 1)
+
+    def block(self, rows: Ints, columns: Ints) -> Floats:
+        return dense(self.z[rows] @ self.z[columns].T)
+
+    def product(self, columns: Ints, weights: Floats) -> Floats:
+        return np.asarray(self.z @ (weights @ self.z[columns]))
+
+    def take(self, rows: Ints) -> "FactorGram":
+        return FactorGram(self.z[rows], self.diagonal[rows])
+
+
+@dataclass(frozen=True)
+class MatrixGram:
+    """K = matrix[rows][:, rows], stored."""
+
+    matrix: Floats
+    rows: Ints
+
+    @property
+    def diagonal(self) -> Floats:
+        return np.diagonal(self.matrix)[self.rows]
+
+    @property
+    def cost(self) -> float:
+        return 20.0 * len(self.matrix)
+
+    def block(self, rows: Ints, columns: Ints) -> Floats:
+        return self.matrix.take(self.rows[rows], axis=0).take(self.rows[columns], axis=1)
+
+    def product(self, columns: Ints, weights: Floats) -> Floats:
+        return (weights @ self.matrix[self.rows[columns]])[self.rows]
+
+    def take(self, rows: Ints) -> "MatrixGram":
+        return MatrixGram(self.matrix, self.rows[rows])
+
+
+def gram_of(kernel: Kernel, x: Matrix) -> Stage[Gram]:
+    """The cheapest form of k(x, x) to solve with. It is stored only for few rows of wide data."""
+    n, d = x.shape
+    linear = isinstance(kernel, Linear)
+    if n > _STORED_ROWS or d <= (min(n, max(n / 4, 64), 400) if linear else 256):
+        return FactorGram.of(x) if linear else KernelGram.of(kernel, x)
+    gram, matrix = KernelGram.of(kernel, x), np.empty((n, n))
+
+    def fill(part: slice) -> None:
+        matrix[part] = gram.block(gram.rows[part], gram.rows)
+
+    yield from in_steps(fill, n, gram.cost)
+    return MatrixGram(matrix, gram.rows)

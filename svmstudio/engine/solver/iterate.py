@@ -1,0 +1,170 @@
+"""The solver's working state: a feasible β with its gradient."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from svmstudio.engine.arrays import Floats, Ints, Mask
+from svmstudio.engine.solver.problem import Problem
+from svmstudio.engine.steps import WORK_PER_STEP
+
+# Solver stages yield the iterate that they are working on, which may be a restricted one.
+Rounds: TypeAlias = Generator["Iterate", None, None]
+
+EPSILON = 1e-15
+
+
+@dataclass(frozen=True)
+class Survey:
+    """How far from optimal each variable is. Positive values violate the KKT conditions."""
+
+    fall: Floats  # −inf where the variable cannot fall
+    rise: Floats
+    violation: float
+    levels: tuple[float, ...]
+
+
+class Iterate:
+    def __init__(
+        self,
+        problem: Problem,
+        beta: Floats,
+        gradient: Floats,
+        parent: "tuple[Iterate, Ints] | None" = None,
+    ) -> None:
+        self.problem = problem
+        self.beta = beta
+        self.f = gradient
+        self.parent = parent
+        self.spans = problem.spans
+        self.travelled = 0.0  # Σ|Δβ| since f was computed afresh, which bounds its drift
+        self._survey: Survey | None = None
+
+    @property
+    def objective(self) -> float:
+        return 0.5 * float(self.beta @ (self.f + self.problem.p))
+
+    @property
+    def free(self) -> Mask:
+        return (self.beta > self.problem.lo) & (self.beta < self.problem.hi)
+
+    @property
+    def survey(self) -> Survey:
+        if self._survey is None:
+            fall = np.where(self.beta > self.problem.lo, self.f, -np.inf)
+            rise = np.where(self.beta < self.problem.hi, -self.f, -np.inf)
+            # Without an equality the level is zero, as if one more variable were free there.
+            least = -np.inf if self.problem.totals else 0.0
+            violation, levels = 0.0, []
+            for span in self.spans:
+                top = float(fall[span].max(initial=least))
+                bottom = -float(rise[span].max(initial=least))
+                fall[span] -= bottom
+                rise[span] += top
+                violation = max(top - bottom, violation)
+                ends = [end for end in (top, bottom) if abs(end) < np.inf]
+                levels.append(sum(ends) / len(ends) if ends and self.problem.totals else 0.0)
+            self._survey = Survey(fall, rise, violation, tuple(levels))
+        return self._survey
+
+    def worst(self, count: int, skip: Mask) -> Ints:
+        """Up to `count` of the worst violators on each side, shared between the groups."""
+        chosen = np.zeros(len(self.beta), bool)
+        count = max(1, count // len(self.spans))
+        for urge in (self.survey.fall, self.survey.rise):
+            for span in self.spans:
+                rows = span.start + ((urge[span] > 0) & ~skip[span]).nonzero()[0]
+                if len(rows) > count:
+                    rows = rows[urge[rows].argpartition(-count)[-count:]]
+                chosen[rows] = True
+        return chosen.nonzero()[0]
+
+    def edges(self, rows: Ints) -> Ints:
+        """Where each group starts within sorted rows, and where the last one ends."""
+        return rows.searchsorted([0, *self.problem.splits, len(self.beta)])
+
+    def move(self, rows: Ints, values: Floats) -> Rounds:
+        """Set β[rows] and update f, pausing within a long update."""
+        changed = (values != self.beta[rows]).nonzero()[0]
+        rows, values = rows[changed], values[changed]
+        change = values - self.beta[rows]
+        self.f = self.f + (yield from self._product(rows, change))
+        self.beta[rows] = values
+        self.travelled += float(np.abs(change).sum())
+        self._survey = None
+
+    def reset(self, beta: Floats) -> Rounds:
+        """Adopt β, with a gradient computed afresh."""
+        rows = beta.nonzero()[0]
+        self.f = self.problem.p + (yield from self._product(rows, beta[rows]))
+        self.beta, self.travelled, self._survey = beta, 0.0, None
+
+    def adopt(self, other: "Iterate") -> None:
+        self.beta, self.f, self.travelled = other.beta, other.f, other.travelled
+        self._survey = None
+
+    def _product(self, columns: Ints, weights: Floats) -> Generator["Iterate", None, Floats]:
+        gram = self.problem.gram
+        size = max(16, int(WORK_PER_STEP / max(gram.cost, 1)))
+        total = gram.product(columns[:size], weights[:size])
+        for start in range(size, len(columns), size):
+            yield self
+            total += gram.product(columns[start : start + size], weights[start : start + size])
+        return total
+
+    def restrict(self, rows: Ints) -> "Iterate":
+        """The same problem with all but these sorted rows held still. Its objective is not kept."""
+        whole = self.problem
+        problem = Problem(
+            whole.gram.take(rows),
+            whole.p[rows],
+            whole.lo[rows],
+            whole.hi[rows],
+            whole.totals,
+            tuple(self.edges(rows)[1:-1]),
+            whole.definite,
+        )
+        return Iterate(problem, self.beta[rows], self.f[rows], (self, rows))
+
+    def unrestricted(self) -> tuple[Floats, Floats]:
+        """β and f of the whole problem. f is out of date for rows held still."""
+        beta, f, inner = self.beta.copy(), self.f, self
+        while inner.parent is not None:
+            inner, rows = inner.parent
+            outer_beta, outer_f = inner.beta.copy(), inner.f.copy()
+            outer_beta[rows], outer_f[rows] = beta, f
+            beta, f = outer_beta, outer_f
+        return beta, f
+
+
+def feasible(problem: Problem, start: Floats, gradient: Floats | None = None) -> Floats:
+    """The start, clipped to the box and with each group's sum repaired.
+
+    Free variables give way first, those of smallest K_ii before others, since that disturbs the
+    gradient least. A mismatch of rounding size never takes a variable off its bound.
+    """
+    beta = np.clip(start, problem.lo, problem.hi)
+    for span, total in zip(problem.spans, problem.totals, strict=False):
+        part, lo, hi = beta[span], problem.lo[span], problem.hi[span]
+        missing = total - part.sum()
+        if abs(missing) <= 4 * EPSILON * np.abs(part).max(initial=0.0):
+            continue
+        limit = hi if missing > 0 else lo
+        free = (part > lo) & (part < hi)
+        rows = free.nonzero()[0]
+        rows = rows[problem.gram.diagonal[span][rows].argsort(kind="stable")]
+        rounding = abs(missing) <= 16 * EPSILON * np.abs(part).sum()
+        if not rounding and np.abs(limit[rows] - part[rows]).sum() < abs(missing):
+            others = (~free & (part != limit)).nonzero()[0]
+            if gradient is not None:
+                others = others[(np.sign(missing) * gradient[span][others]).argsort(kind="stable")]
+            rows = np.concatenate([rows, others])
+        filled = np.abs(limit[rows] - part[rows]).cumsum()
+        full = int(filled.searchsorted(abs(missing), side="right"))
+        part[rows[:full]] = limit[rows[:full]]
+        if full < len(rows):
+            last = rows[full]
+            part[last] = min(max(part[last] + total - part.sum(), lo[last]), hi[last])
+    return beta

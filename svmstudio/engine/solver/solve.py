@@ -1,0 +1,147 @@
+"""The solver's outer loop: screen when far from the optimum, then let quadprog finish."""
+
+import math
+from collections.abc import Generator
+from functools import partial
+
+import numpy as np
+
+from svmstudio.engine import native
+from svmstudio.engine.arrays import Floats
+from svmstudio.engine.solver.face import face_step
+from svmstudio.engine.solver.finish import MOST_FREE, choose_block, solve_block
+from svmstudio.engine.solver.gram import FactorGram
+from svmstudio.engine.solver.iterate import EPSILON, Iterate, Rounds, feasible
+from svmstudio.engine.solver.newton import newton_screen
+from svmstudio.engine.solver.problem import TOLERANCE, Outcome, Problem, Solution, Status
+from svmstudio.engine.solver.smo import smo_screen
+from svmstudio.engine.steps import Progress, Steps
+
+_SMALL = 600  # variables that quadprog can handle alone while the screens are being compiled
+_PATIENCE = 8  # finish rounds before a screen is tried
+_STALLED = 30  # rounds without progress before giving up
+_LOOSEST = 1e-2  # however little float64 resolves, a larger violation is not called optimal
+
+
+def solve(
+    problem: Problem, start: Floats | None = None, tolerance: float = TOLERANCE
+) -> Steps[Solution]:
+    """Solve to a KKT violation of `tolerance`, from any start, feasible or not."""
+    solver = _Solver(problem, tolerance)
+    first = fraction = 0.0
+    for state in solver.rounds_from(start):
+        violation = state.survey.violation
+        first = max(first, violation)
+        if first > violation > tolerance:
+            fraction = max(fraction, math.log(first / violation) / math.log(first / tolerance))
+        yield Progress(fraction, partial(solver.solution, state, Outcome.STOPPED))
+    if solver.state.survey.violation > solver.tolerance:
+        return solver.solution(solver.state, Outcome.NOT_CONVERGED)
+    best = Outcome.OPTIMAL if problem.definite else Outcome.LOCAL_OPTIMUM
+    return solver.solution(solver.state, best)
+
+
+class _Solver:
+    def __init__(self, problem: Problem, tolerance: float) -> None:
+        self.problem = problem
+        self.asked = self.tolerance = tolerance
+        self.state = Iterate(problem, np.zeros(len(problem.p)), problem.p)
+        self.largest = float(np.abs(problem.gram.diagonal).max())
+        self.rounds = self.calls = 0
+        self.newton_tried = False
+
+    def rounds_from(self, start: Floats | None) -> Rounds:
+        state, problem = self.state, self.problem
+        n = len(problem.p)
+        yield from state.reset(feasible(problem, state.beta if start is None else start))
+        if start is not None and state.objective > 0 and not any(problem.totals):
+            start = None  # worse than β = 0
+            yield from state.reset(feasible(problem, np.zeros(n)))
+        since_screen = _PATIENCE if start is None else 0
+        best, least, stalled = math.inf, math.inf, 0
+        while self.rounds < 400 + n // 2 and stalled < _STALLED:
+            if (yield from self._converged()):
+                return
+            self.rounds += 1
+            crowded = np.count_nonzero(state.free) > MOST_FREE
+            if (crowded or since_screen >= _PATIENCE) and self._may_screen():
+                yield from self._screen()
+                since_screen = 0
+            if np.count_nonzero(state.free) > MOST_FREE and state.survey.violation > self.tolerance:
+                yield from face_step(state)
+            yield from self._finish()
+            since_screen += 1
+            objective, violation = state.objective, state.survey.violation
+            progressed = objective < best - 1e-13 * abs(objective) or violation < 0.9 * least
+            best, least = min(best, objective), min(least, violation)
+            stalled = 0 if progressed else stalled + 1
+            yield state
+        yield from state.reset(state.beta)
+
+    def _may_screen(self) -> bool:
+        return len(self.problem.p) > _SMALL or not native.compiling.is_set()
+
+    def _screen(self) -> Rounds:
+        state, gram = self.state, self.problem.gram
+        if isinstance(gram, FactorGram) and not self.newton_tried:
+            self.newton_tried = True
+            yield from newton_screen(state, gram.z)
+            return
+        pairs = yield from smo_screen(state, max(1e-3, self.tolerance), 30 * len(state.beta))
+        free = np.count_nonzero(state.free)
+        if pairs > 0 and free > MOST_FREE:
+            # Carry on for about as long as a Newton step over the free variables would take.
+            yield from smo_screen(state, self.tolerance / 2, int(free * (20 + free / 50)))
+
+    def _finish(self) -> Rounds:
+        """One quadprog call, and the repair of what its rounding did to the sums."""
+        state = self.state
+        rows = choose_block(state)
+        if not len(rows):
+            return
+        self.calls += 1
+        values = solve_block(state, rows)
+        beta = state.beta.copy()
+        if values is not None:
+            beta[rows] = values
+        beta = feasible(self.problem, self._settled(beta), state.f)
+        changed = (beta != state.beta).nonzero()[0]
+        yield from state.move(changed, beta[changed])
+
+    def _settled(self, beta: Floats) -> Floats:
+        """An equality can leave a variable a rounding error off its bound, where it would pass
+        for a free one and decide the bias. Put it on the bound."""
+        near = min(100 * EPSILON * np.abs(beta).max(), 1e-3 * self.asked / (self.largest or 1))
+        for bound in (self.problem.lo, self.problem.hi):
+            np.copyto(beta, bound, where=np.abs(beta - bound) <= near)
+        return beta
+
+    def _converged(self) -> Generator[Iterate, None, bool]:
+        """Whether the tolerance is met, on a gradient that rounding cannot have led astray."""
+        state = self.state
+        self.tolerance = self._resolvable()
+        if state.survey.violation > self.tolerance:
+            return False
+        drift = EPSILON * self.largest * state.travelled
+        if state.survey.violation + drift > self.tolerance or drift > 1e-3 * self.tolerance:
+            yield from state.reset(state.beta)
+        return state.survey.violation <= self.tolerance
+
+    def _resolvable(self) -> float:
+        """The tolerance, raised to 1e-15 · maxᵢ Σⱼ |K_ij βⱼ| where that is larger.
+
+        The maximum is taken over a few likely rows, which can only make the test stricter.
+        """
+        size, gram = np.abs(self.state.beta), self.problem.gram
+        if EPSILON * self.largest * size.sum() <= self.asked:
+            return self.asked
+        rows = np.union1d(size.argsort()[-16:], np.abs(gram.diagonal).argsort()[-16:])
+        support = size.nonzero()[0]
+        noise = EPSILON * float((np.abs(gram.block(rows, support)) @ size[support]).max())
+        return max(self.asked, min(noise, _LOOSEST))
+
+    def solution(self, state: Iterate, outcome: Outcome) -> Solution:
+        beta, f = state.unrestricted()
+        survey = state.survey
+        status = Status(outcome, survey.violation, self.tolerance, self.rounds, self.calls)
+        return Solution(beta, f, survey.levels, 0.5 * float(beta @ (f + self.problem.p)), status)

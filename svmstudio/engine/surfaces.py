@@ -1,0 +1,67 @@
+"""Fitted functions of the features, m at a time. Values come back as (m, points)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.engine.arrays import Floats, Ints, Matrix, dense
+from svmstudio.engine.kernels import Kernel, Linear
+
+
+@dataclass(frozen=True, eq=False)
+class Planes:
+    """f(x) = w·x + b."""
+
+    w: Floats  # (m, d)
+    b: Floats
+
+    @property
+    def cost(self) -> float:
+        """Multiply-adds a point."""
+        return self.w.size
+
+    def at(self, x: Matrix) -> Floats:
+        return np.asarray(self.w @ x.T + self.b[:, None])
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        w, b = self.w[:, :, None, None], self.b[:, None, None]
+        return np.asarray(w[:, 0] * xs + (w[:, 1] * ys[:, None] + b))
+
+
+@dataclass(frozen=True, eq=False)
+class Expansions:
+    """f(x) = Σᵢ weightᵢ k(vectorᵢ, x) + b."""
+
+    kernel: Kernel
+    vectors: Matrix  # (s, d)
+    weights: Floats  # (s, m)
+    b: Floats
+
+    @property
+    def cost(self) -> float:
+        return float(len(self.weights) * (self.vectors.shape[1] + 16 + len(self.b)))
+
+    def at(self, x: Matrix) -> Floats:
+        rows, columns = np.arange(x.shape[0]), np.arange(len(self.weights))
+        values = self.kernel.product(x, rows, self.vectors, columns, self.weights)
+        return np.add(values.T, self.b[:, None], order="C")
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        fields = self.kernel.on_grid(xs, ys, dense(self.vectors), self.weights)
+        fields += self.b[:, None, None]
+        return fields
+
+
+Surfaces = Planes | Expansions
+
+
+def expand(kernel: Kernel, x: Matrix, terms: list[tuple[Ints, Floats]], b: Floats) -> Surfaces:
+    """One surface for each (rows of x, their weights), over the rows that any of them uses."""
+    terms = [(rows[weights != 0], weights[weights != 0]) for rows, weights in terms]
+    if isinstance(kernel, Linear):
+        return Planes(np.array([weights @ x[rows] for rows, weights in terms]), b)
+    used = np.bincount(np.concatenate([rows for rows, _ in terms])).nonzero()[0]
+    matrix = np.zeros((len(used), len(terms)))
+    for column, (rows, weights) in zip(matrix.T, terms, strict=True):
+        column[used.searchsorted(rows)] = weights
+    return Expansions(kernel, x[used], matrix, b)

@@ -1,0 +1,1 @@
+"""Running, superseding and cancelling background work. No Qt."""

@@ -1,0 +1,1 @@
+"""The document, its edits, and the live results that follow it. No Qt."""

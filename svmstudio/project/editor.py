@@ -1,0 +1,80 @@
+"""The one entry point for every edit, with undo. One gesture is one step."""
+
+from collections import deque
+from collections.abc import Callable
+
+from svmstudio.project.document import Document
+
+_STEPS_KEPT = 500
+
+
+class Editor:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.listeners: list[Callable[[], None]] = []
+        self._undo: deque[tuple[str, Document]] = deque(maxlen=_STEPS_KEPT)
+        self._redo: list[tuple[str, Document]] = []
+        self._before_gesture: Document | None = None
+        self._gesture_label = ""
+
+    @property
+    def in_gesture(self) -> bool:
+        return self._before_gesture is not None
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._undo[-1][0] if self._undo and not self.in_gesture else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._redo[-1][0] if self._redo and not self.in_gesture else None
+
+    def apply(self, label: str, document: Document) -> None:
+        if document is self.document:
+            return
+        if self.in_gesture:
+            self._gesture_label = label
+        else:
+            self._record(label, self.document)
+        self._show(document)
+
+    def begin_gesture(self) -> None:
+        if not self.in_gesture:
+            self._before_gesture = self.document
+
+    def end_gesture(self) -> None:
+        before, self._before_gesture = self._before_gesture, None
+        if before is not None:
+            if before is not self.document:
+                self._record(self._gesture_label, before)
+            self._show(self.document)
+
+    def cancel_gesture(self) -> None:
+        before, self._before_gesture = self._before_gesture, None
+        if before is not None:
+            self._show(before)
+
+    def undo(self) -> None:
+        if self.undo_label is not None:
+            label, document = self._undo.pop()
+            self._redo.append((label, self.document))
+            self._show(document)
+
+    def redo(self) -> None:
+        if self.redo_label is not None:
+            label, document = self._redo.pop()
+            self._undo.append((label, self.document))
+            self._show(document)
+
+    def amend(self, document: Document) -> None:
+        """Change the document without an undo step, as saving it does."""
+        self._show(document)
+
+    def _record(self, label: str, before: Document) -> None:
+        self._undo.append((label, before))
+        self._redo.clear()
+
+    def _show(self, document: Document) -> None:
+        self.document = document
+        for listener in self.listeners:
+            listener()

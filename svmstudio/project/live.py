@@ -1,0 +1,181 @@
+"""Keeps a fit, its picture and a cross-validated score up to date with the document.
+
+Every method here is called on the owner's thread. Three lanes do the work, so that panning never
+restarts a slow fit and scoring never delays a drag.
+"""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import partial
+
+from svmstudio.data.dataset import Dataset
+from svmstudio.engine.evaluation.cross_validation import CrossValidation, cross_validate
+from svmstudio.engine.overlays import Picture, Window
+from svmstudio.engine.parameters import SettingError
+from svmstudio.engine.picture import draw
+from svmstudio.jobs.lane import Lane, Post, Report, State, at_once
+from svmstudio.project.analysis import Analysis, analyse
+from svmstudio.project.document import Document
+
+GESTURE_NODES = 256
+RESTING_NODES = 512
+_PATIENCE = 0.2
+_SHARPEN_AFTER = 0.15
+_SCORE_AFTER = 0.3
+
+log = logging.getLogger(__name__)
+
+
+class Change(Enum):
+    SCENE = auto()
+    STATUS = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    analysis: Analysis
+    picture: Picture
+
+
+class LiveModel:
+    def __init__(self, post: Post) -> None:
+        self.listeners: list[Callable[[Change], None]] = []
+        self.scene: Scene | None = None  # the last good one, which may be stale
+        self.score: CrossValidation | None = None  # never stale
+        self.score_problem = ""
+        self.hint = ""  # what to draw next
+        self.problem = ""  # why there is no fit
+        self.fraction: float | None = None  # of a slow fit
+        self.score_fraction: float | None = None  # of a slow cross-validation
+        self.stopped = False
+        self._document = Document()
+        self._gesture = self._sharp = False
+        self._analysis: Analysis | None = None
+        self._window = Window(-1, 1, -1, 1)
+        self._fits: Lane[Analysis] = Lane("fit", post, self._fitted, _PATIENCE)
+        self._pictures: Lane[Scene] = Lane("picture", post, self._drawn)
+        self._scores: Lane[CrossValidation] = Lane("score", post, self._scored)
+
+    @property
+    def current(self) -> bool:
+        """Whether the scene is a finished fit of the present data and settings."""
+        if self.scene is None or self.scene.analysis.training is None:
+            return False
+        shown = self.scene.analysis
+        return shown.data is self._document.data and shown.spec == self._document.model
+
+    @property
+    def fitting(self) -> bool:
+        return self._fits.busy
+
+    @property
+    def idle(self) -> bool:
+        return not (self._fits.busy or self._pictures.busy or self._scores.busy)
+
+    def follow(self, document: Document, gesture: bool) -> None:
+        old, released = self._document, self._gesture and not gesture
+        self._document, self._gesture = document, gesture
+        if document.data is not old.data or document.model != old.model:
+            self.score, self.score_problem = None, ""
+            self.refit()
+        elif released and self.score is None and not self.stopped:
+            self.refit()
+
+    def refit(self) -> None:
+        document = self._document
+        self.stopped, self.problem, self.hint = False, "", _hint(document.data)
+        self._scores.discard()
+        self.score_fraction = None
+        if len(document.data.samples.classes) < 2:
+            self._fits.discard()
+            self._forget()
+        else:
+            self._fits.submit(partial(analyse, document.data, document.model, self._gesture))
+        self._tell(Change.STATUS)
+
+    def look_at(self, window: Window) -> None:
+        if window != self._window:
+            self._window = window
+            self._draw(GESTURE_NODES)
+
+    def stop(self) -> None:
+        self._fits.stop()
+        if self._scores.busy:
+            self._scores.discard()
+            self.score_problem, self.score_fraction = "Cross-validation was stopped.", None
+            self._tell(Change.STATUS)
+
+    def close(self) -> None:
+        for lane in (self._fits, self._pictures, self._scores):
+            lane.close()
+
+    def _forget(self) -> None:
+        self._pictures.discard()
+        self.scene = self._analysis = self.fraction = None
+        self._tell(Change.SCENE)
+
+    def _draw(self, nodes: int, delay: float = 0.0) -> None:
+        if (analysis := self._analysis) is not None:
+            window = self._window
+            job = at_once(lambda: Scene(analysis, draw(analysis.model, window, nodes)))
+            self._pictures.submit(job, delay)
+            self._sharp = nodes == RESTING_NODES
+
+    def _fitted(self, report: Report[Analysis]) -> None:
+        newest = self._fits.is_newest(report)
+        self.fraction = report.fraction if report.state == State.RUNNING else None
+        if report.result is not None:
+            self._analysis = report.result
+            self._draw(GESTURE_NODES)
+        if newest and report.state == State.DONE:
+            samples, spec = self._document.data.samples, self._document.model
+            self._scores.submit(lambda _: cross_validate(samples, spec), _SCORE_AFTER)
+            return  # the picture that follows brings the news
+        if newest and report.error is not None:
+            self.problem = _explain(report.error)
+            self._forget()
+        self.stopped = newest and report.state == State.STOPPED
+        self._tell(Change.STATUS)
+
+    def _drawn(self, report: Report[Scene]) -> None:
+        if report.error is not None:
+            self.problem = _explain(report.error)
+            self._forget()
+        elif report.result is not None:
+            self.scene = report.result
+            if self._pictures.is_newest(report) and not self._sharp and self.current:
+                self._draw(RESTING_NODES, _SHARPEN_AFTER)
+            self._tell(Change.SCENE)
+
+    def _scored(self, report: Report[CrossValidation]) -> None:
+        self.score = report.result
+        self.score_fraction = report.fraction if report.state == State.RUNNING else None
+        self.score_problem = _explain(report.error) if report.error else ""
+        self._tell(Change.STATUS)
+
+    def _tell(self, change: Change) -> None:
+        for listener in self.listeners:
+            listener(change)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, SettingError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this model. Use fewer points or fewer classes."
+    log.error("Background work failed", exc_info=error)
+    return f"This could not be computed ({type(error).__name__}: {error}). Your points are safe."
+
+
+def _hint(data: Dataset) -> str:
+    present = [data.classes[k] for k, count in data.counts.items() if count]
+    if not present:
+        return "Click to add points, or pick an example on the left."
+    if len(present) == 1:
+        return f"All points are in class {present[0]}. Pick another class on the left and add some."
+    single = [data.classes[k] for k, count in data.counts.items() if count == 1]
+    if single:
+        return f"Class {single[0]} has only one point. Add more, so that it can be cross-validated."
+    return ""

@@ -1,0 +1,40 @@
+"""Starts the application."""
+
+import gc
+import sys
+from itertools import cycle
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from svmstudio import __version__
+from svmstudio.jobs.warmup import warm_up
+from svmstudio.ui.window import MainWindow
+
+
+def application() -> QApplication:
+    app = QApplication(sys.argv[:1])
+    app.setOrganizationName("SVM Studio")
+    app.setApplicationName("SVM Studio")
+    app.setApplicationVersion(__version__)
+    app.setDesktopFileName("svmstudio")
+    # The cycle collector destroys Qt objects on whichever thread trips it, so run it only here.
+    gc.disable()
+    gc.freeze()
+    generations = cycle([1] * 59 + [2])
+    collector = QTimer(app, interval=1000)
+    collector.timeout.connect(lambda: gc.collect(next(generations)))
+    collector.start()
+    sys.setswitchinterval(0.001)  # a busy worker must hand back the GIL well within a frame
+    return app
+
+
+def launch(path: Path | None) -> int:
+    app = application()
+    warm_up()
+    window = MainWindow()
+    window.show()
+    if path is not None:
+        window.files.open(path)
+    return app.exec()

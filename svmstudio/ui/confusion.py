@@ -1,0 +1,86 @@
+"""A confusion matrix that stays legible from two classes to dozens."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+
+from svmstudio.engine.evaluation.confusion import Confusion
+from svmstudio.ui.markers import Symbol, stamp
+from svmstudio.ui.theme import colours, font, tint
+from svmstudio.ui.widgets import tip
+
+_CENTRE = int(Qt.AlignmentFlag.AlignCenter)
+_TITLE, _HEADER = 15, 16  # pixels
+
+
+class ConfusionView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.confusion: Confusion | None = None
+        self._names: Mapping[int, str] = {}
+        self.setAccessibleName("Confusion matrix")
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def show_confusion(self, confusion: Confusion, names: Mapping[int, str]) -> None:
+        self.confusion, self._names = confusion, names
+        self.update()
+
+    def _cell(self, true: int, predicted: int, count: int) -> QRectF:
+        edge = _TITLE + _HEADER
+        width, height = (self.width() - edge) / count, (self.height() - edge) / count
+        return QRectF(edge + predicted * width, edge + true * height, width, height)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.confusion is None:
+            return
+        counts, c, edge = self.confusion.counts, colours(), _TITLE + _HEADER
+        n, shares = len(counts), counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+        size = self._cell(0, 0, n).size()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            pixels = min(
+                14, int(0.6 * size.height()), int(1.4 * size.width() / len(str(counts.max())))
+            )
+            painter.setFont(font(max(pixels, 1)))
+            gap = min(1.5, size.height() / 12)
+            for (true, predicted), count in np.ndenumerate(counts):
+                cell = self._cell(true, predicted, n).adjusted(gap, gap, -gap, -gap)
+                strength = 0.12 + 0.3 * shares[true, predicted] ** 0.7 + (0.3 if pixels < 8 else 0)
+                hue = c.good if true == predicted else c.bad
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(tint(hue, strength) if count else tint(c.field, 1))
+                painter.drawRoundedRect(cell, 3 * gap, 3 * gap)
+                if pixels >= 8:
+                    painter.setPen(tint(c.ink if count else c.faint, 1))
+                    painter.drawText(cell, _CENTRE, str(count))
+            radius = round(4 * min(4.5, size.height() / 2.6, size.width() / 2.6)) / 4
+            for index, k in enumerate(self.confusion.classes):
+                middle, line = self._cell(index, index, n).center(), _TITLE + _HEADER / 2
+                stamp(
+                    painter,
+                    Symbol(int(k), radius),
+                    np.array([[middle.x(), line], [line, middle.y()]]),
+                )
+            painter.setFont(font(11))
+            painter.setPen(tint(c.muted, 1))
+            painter.drawText(QRectF(edge, 0, self.width() - edge, _TITLE), _CENTRE, "Predicted")
+            painter.rotate(-90)
+            painter.drawText(
+                QRectF(-self.height(), 0, self.height() - edge, _TITLE), _CENTRE, "True"
+            )
+
+    def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent) or self.confusion is None:
+            return super().event(event)
+        counts = self.confusion.counts
+        names = [self._names[k] for k in self.confusion.classes]
+        for (true, predicted), count in np.ndenumerate(counts):
+            if self._cell(true, predicted, len(counts)).contains(event.pos()):
+                text = f"{count:,} of {counts[true].sum():,} training points of class {names[true]}"
+                QToolTip.showText(
+                    event.globalPos(), tip(f"{text}: predicted as {names[predicted]}."), self
+                )
+        return True

@@ -1,0 +1,233 @@
+"""One control for each kind of parameter."""
+
+import math
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import QLocale, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QSlider,
+    QStyledItemDelegate,
+    QWidget,
+)
+
+from svmstudio.data.numbers import decimal_mark, parse_number
+from svmstudio.engine.parameters import Choice, Number, Parameter, PerClass, SettingError
+from svmstudio.ui.widgets import RIGHT, ElidedLabel, column, label, row, tip
+
+LABEL_WIDTH = 72
+_TICKS = 1000
+_HANDLE = 14  # pixels
+
+
+class Control(QWidget):
+    edited = Signal(object)
+    grabbed = Signal()
+    released = Signal()
+
+    def show_value(self, value: Any, automatic: float | None) -> None:
+        """`automatic` is what a value of None currently stands for, if that is known."""
+
+
+def _caption(text: str, help_: str, width: int = LABEL_WIDTH) -> ElidedLabel:
+    caption = ElidedLabel(text, "muted")
+    caption.setFixedWidth(width)
+    caption.setProperty("explained", True)
+    caption.setToolTip(tip(help_))
+    return caption
+
+
+class ComboBox(QComboBox):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores style sheets
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMaxVisibleItems(20)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a panel must not change what passes under the pointer
+
+
+class _Slider(QSlider):
+    """A gesture runs from press to release, whether the press was on the handle or the groove."""
+
+    grabbed = Signal()
+    released = Signal()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.grabbed.emit()
+        if event.button() == Qt.MouseButton.LeftButton:  # jump to the click, then drag from there
+            span, reach = self.width() - _HANDLE, event.position().x() - _HANDLE / 2
+            if abs(reach - span * self.value() / self.maximum()) > _HANDLE / 2:
+                self.setValue(round(self.maximum() * reach / span))
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self.released.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+def _short(value: float) -> str:
+    if float(value).is_integer() and abs(value) < 1e6:
+        return f"{value:.0f}"
+    return re.sub(r"e\+?(-?)0?", r"e\1", f"{value:.{4 if abs(value) >= 0.1 else 3}g}")
+
+
+class _NumberBox(QLineEdit):
+    """Emits only numbers that the parameter allows, and says what is wrong with the others."""
+
+    entered = Signal(float)
+
+    def __init__(self, parameter: Number, name: str) -> None:
+        super().__init__()
+        self._parameter = parameter
+        self.fault = label(style="fault", wrap=True)
+        self.fault.hide()
+        self.setAccessibleName(name)
+        self.setAlignment(RIGHT)
+        self.setFixedWidth(62)
+        self.editingFinished.connect(self._finish)
+        self._value: float | None = None
+
+    def show_number(self, value: float | None) -> None:
+        if value != self._value:
+            self.fault.hide()
+        if value != self._value or not self.isModified():
+            self._value = value
+            self.setText("" if value is None else _short(value))
+            self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        if not self.isModified():
+            return
+        text = self.text().strip()
+        local = QLocale().decimalPoint() if "," in text else "."
+        value = parse_number(text, decimal_mark([text]) or ("," if local == "," else "."))
+        self.setModified(False)
+        self.show_number(self._value)
+        try:
+            if value is None:
+                raise SettingError(f"“{text[:20]}” is not a number.")
+            self._parameter.check(value)
+        except SettingError as error:
+            self.fault.setText(re.sub(r"^\w+ must", "It must", str(error)))
+            self.fault.show()
+        else:
+            self.fault.hide()
+            self.entered.emit(value)
+
+
+class NumberControl(Control):
+    def __init__(self, parameter: Number) -> None:
+        super().__init__()
+        self._parameter = parameter
+        self._shown: float | None = None
+        self.slider = _Slider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName(parameter.label)
+        counts = parameter.whole and not parameter.log
+        self.slider.setRange(0, int(parameter.high - parameter.low) if counts else _TICKS)
+        self.slider.setSingleStep(1 if counts else 10)
+        self.slider.setPageStep(1 if counts else 100)
+        self.slider.valueChanged.connect(lambda tick: self._emit(self._value_at(tick)))
+        self.slider.grabbed.connect(self.grabbed)
+        self.slider.released.connect(self.released)
+        self.box = _NumberBox(parameter, f"{parameter.label} value")
+        self.box.entered.connect(self._emit)
+        self.setToolTip(tip(parameter.help))
+        layout = column(
+            row(_caption(parameter.label, parameter.help), self.slider, self.box), spacing=2
+        )
+        self.automatic, self._aside = QCheckBox("Automatic"), label(style="small")
+        if parameter.automatic:
+            self.automatic.setToolTip(tip(f"Use {parameter.automatic}, computed from the points."))
+            self.automatic.clicked.connect(self._toggle)
+            below = row(self.automatic, None, self._aside)
+            below.setContentsMargins(LABEL_WIDTH + 6, 0, 2, 0)
+            layout.addLayout(below)
+        layout.addWidget(self.box.fault)
+        self.setLayout(layout)
+
+    def show_value(self, value: Any, automatic: float | None) -> None:
+        self._shown = shown = automatic if value is None else value
+        self.automatic.setChecked(value is None)
+        self.box.show_number(shown)
+        self._aside.setText("" if shown is None else self._parameter.aside(shown))
+        if shown is not None and shown != self._value_at(self.slider.value()):
+            self.slider.blockSignals(True)
+            self.slider.setValue(self._tick_of(shown))
+            self.slider.blockSignals(False)
+
+    def _toggle(self, automatic: bool) -> None:
+        self.edited.emit(None if automatic else float(f"{self._shown or 1:.4g}"))
+
+    def _emit(self, value: float) -> None:
+        self.edited.emit(round(value) if self._parameter.whole else value)
+
+    def _value_at(self, tick: int) -> float:
+        p, share = self._parameter, tick / self.slider.maximum()
+        value = p.low * (p.high / p.low) ** share if p.log else p.low + (p.high - p.low) * share
+        value = float(f"{value:.3g}")
+        return round(value) if p.whole else value
+
+    def _tick_of(self, value: float) -> int:
+        p = self._parameter
+        value = min(max(value, p.low), p.high)
+        if p.log:
+            return round(self.slider.maximum() * math.log(value / p.low) / math.log(p.high / p.low))
+        return round(self.slider.maximum() * (value - p.low) / (p.high - p.low))
+
+
+class ChoiceControl(Control):
+    def __init__(self, parameter: Choice) -> None:
+        super().__init__()
+        self._options = parameter.options
+        self.box = ComboBox(parameter.label)
+        for index, option in enumerate(parameter.options):
+            self.box.addItem(option.label)
+            self.box.setItemData(index, tip(option.help), Qt.ItemDataRole.ToolTipRole)
+        self.box.activated.connect(lambda index: self.edited.emit(self._options[index].key))
+        self.setToolTip(tip(parameter.help))
+        self.setLayout(row(_caption(parameter.label, parameter.help), self.box))
+
+    def show_value(self, value: Any, automatic: float | None) -> None:
+        self.box.setCurrentIndex([option.key for option in self._options].index(value))
+
+
+class PerClassControl(Control):
+    def __init__(self, parameter: PerClass, classes: Mapping[int, str]) -> None:
+        super().__init__()
+        self._values: Mapping[int, float] = {}
+        self.boxes: dict[int, _NumberBox] = {}
+        self.setToolTip(tip(parameter.help))
+        layout = column(spacing=4)
+        layout.setContentsMargins(LABEL_WIDTH + 6, 0, 0, 0)
+        for k, name in classes.items():
+            title = f"{parameter.label} of {name}"
+            self.boxes[k] = box = _NumberBox(parameter.each, title)
+            box.entered.connect(lambda value, k=k: self.edited.emit({**self._values, k: value}))
+            layout.addLayout(row(ElidedLabel(title, "muted"), None, box))
+            layout.addWidget(box.fault)
+        self.setLayout(layout)
+
+    def show_value(self, value: Any, automatic: float | None) -> None:
+        self._values = value
+        for k, box in self.boxes.items():
+            box.show_number(value.get(k, 1.0))
+
+
+def control_for(parameter: Parameter, classes: Mapping[int, str]) -> Control | None:
+    """None for a parameter that is set elsewhere, such as a dragged bias."""
+    if isinstance(parameter, Number):
+        return NumberControl(parameter)
+    if isinstance(parameter, Choice):
+        return ChoiceControl(parameter)
+    return PerClassControl(parameter, classes) if isinstance(parameter, PerClass) else None

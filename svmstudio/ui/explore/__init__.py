@@ -1,0 +1,1 @@
+"""The Explore workspace: points on a canvas, and a model that follows them."""

@@ -1,0 +1,242 @@
+"""The canvas: turns the mouse into gestures, and shows the live scene."""
+
+from contextlib import suppress
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QCursor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+
+from svmstudio.engine.overlays import Window
+from svmstudio.project.live import LiveModel
+from svmstudio.ui.explore.hover import HoverCard
+from svmstudio.ui.explore.layers import Layers
+from svmstudio.ui.explore.tools import TOOLS, Bench, Gesture, Pointer, Tool, erase_one
+from svmstudio.ui.markers import rendered
+from svmstudio.ui.plot import Plot
+from svmstudio.ui.theme import colours, pen, tint
+from svmstudio.ui.widgets import Notice
+
+_Button = Qt.MouseButton
+_EXTEND = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+_FRAME_MS = 20
+_STALE_MS = 250
+_REPEAT_MS = 50
+
+
+class Canvas(Plot):
+    painted = Signal()
+    went_stale = Signal()
+
+    def __init__(self, bench: Bench, live: LiveModel) -> None:
+        super().__init__("Canvas")
+        self.bench, self.live, self.tool = bench, live, TOOLS[0]
+        self.layers = Layers(bench)
+        self.box.addItem(self.layers, ignoreBounds=True)
+        self.box.setMouseEnabled(True, True)
+        self.axis("left").setWidth(46)
+        self.notice, self.hover = Notice(self), HoverCard(self)
+        self._gesture: Gesture | None = None
+        self._button = _Button.NoButton
+        self._position = QPointF()
+        self._home: Window | None = None  # the framing to keep on a resize, until the user pans
+        # An edit waits a frame for its fit, so that point and boundary are painted together.
+        self._frame = self._timer(_FRAME_MS, self.layers.update)
+        self._ageing = self._timer(_STALE_MS, self._mark_stale)
+        self._repeat = self._timer(_REPEAT_MS, self._move_gesture)
+        self.box.sigStateChanged.connect(self._view_changed)
+        self.box.sigResized.connect(self._resized)
+        self.setMouseTracking(True)
+        self.restyle()
+
+    def _timer(self, milliseconds: int, slot: object) -> QTimer:
+        timer = QTimer(self, singleShot=True, interval=milliseconds)
+        timer.timeout.connect(slot)
+        return timer
+
+    def use(self, tool: Tool) -> None:
+        self.tool = tool
+        self._show_cursor(on_point=False)
+
+    def show_edit(self) -> None:
+        data = self.bench.data
+        self.set_title("bottom", data.features[0])
+        self.set_title("left", data.features[1])
+        self.hover.hide()
+        for timer in (self._frame, self._ageing):
+            if not timer.isActive():
+                timer.start()
+
+    def show_scene(self) -> None:
+        self.layers.scene_shown = self.live.scene
+        self.layers.stale &= not self.live.current
+        self._frame.stop()
+        self._ageing.start()
+        self.layers.update()
+
+    def _mark_stale(self) -> None:
+        if self.layers.stale != (stale := not self.live.current):
+            self.layers.stale = stale
+            self.went_stale.emit()
+            self.layers.update()
+
+    def show_all(self) -> None:
+        data = self.bench.data
+        low, high = (
+            (data.x.min(axis=0), data.x.max(axis=0)) if len(data) else ([-3, -2.5], [3, 2.5])
+        )
+        middle, half = np.add(high, low) / 2, np.subtract(high, low) / 2
+        half = 1.14 * np.where(
+            half > 1e-9 * np.abs(middle), half, np.maximum(1, np.abs(middle) / 100)
+        )
+        self._home = Window(*np.column_stack([middle - half, middle + half]).ravel())
+        self.box.setAspectLocked(data.plane)
+        self._resized()
+
+    def zoom(self, factor: float, around: QPointF | None = None) -> None:
+        pixel = np.abs(self.box.viewPixelSize()) / factor
+        extent = np.abs(self.box.viewRange()).max(axis=1)
+        if (pixel > 1e-11 * extent).all() and pixel.min() > 1e-40 and pixel.max() < 1e32:
+            self._home = None
+            self.box.scaleBy((1 / factor, 1 / factor), around)
+
+    def _resized(self) -> None:
+        if home := self._home:
+            self.box.setRange(xRange=home[:2], yRange=home[2:], padding=0)
+        self._view_changed()
+
+    def _view_changed(self) -> None:
+        across, up = self.box.viewRange()
+        self.live.look_at(Window(*across, *up))
+
+    def pointer(self, position: QPointF, extend: bool = False) -> Pointer:
+        at = self.box.mapSceneToView(position)
+        return Pointer(np.array([at.x(), at.y()]), np.abs(self.box.viewPixelSize()), extend)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        inside = self.box.sceneBoundingRect().contains(event.position())
+        if self._button != _Button.NoButton or not inside:
+            return
+        self._button, self._position = event.button(), event.position()
+        self.hover.hide()
+        start = {_Button.LeftButton: self.tool.gesture, _Button.RightButton: erase_one}.get(
+            self._button
+        )
+        if start is None:
+            self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
+            return
+        if not self.tool.selects:
+            self.bench.deselect()
+        self.bench.editor.begin_gesture()
+        self._gesture = start(
+            self.bench, self.pointer(self._position, bool(event.modifiers() & _EXTEND))
+        )
+        self._send(None)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        before, self._position = self._position, event.position()
+        if self._gesture is not None:
+            self._move_gesture()
+        elif self._button != _Button.NoButton:
+            self._home = None
+            self.box.translateBy(tuple(self.pointer(before).at - self.pointer(self._position).at))
+        else:
+            self._show_hover()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == self._button:
+            if self._gesture is not None:
+                self._send(None)
+            self._end_gesture()
+            self.bench.editor.end_gesture()
+
+    def cancel(self) -> None:
+        """Take back the gesture under way, and drop the selection."""
+        if self._gesture is not None:
+            self._end_gesture()
+            self.bench.editor.cancel_gesture()
+        self.bench.deselect()
+        self.layers.update()
+
+    def _move_gesture(self) -> None:
+        self._send(self.pointer(self._position))
+
+    def _send(self, pointer: Pointer | None) -> None:
+        assert self._gesture is not None
+        before = self.bench.data
+        with suppress(StopIteration):
+            self._gesture.send(pointer)
+        if self.tool.repeats and self._button == _Button.LeftButton:
+            self._repeat.start()
+        if self.bench.data is before:
+            self.layers.update()
+
+    def _end_gesture(self) -> None:
+        self._repeat.stop()
+        self._gesture, self._button, self.bench.band = None, _Button.NoButton, None
+        self._show_cursor(on_point=False)
+        self.layers.update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self._gesture is None:
+            self.hover.hide()
+            self.zoom(1.0015 ** event.angleDelta().y(), self.box.mapSceneToView(event.position()))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hover.hide()
+
+    def _show_hover(self) -> None:
+        inside = self.box.sceneBoundingRect().contains(self._position)
+        row = self.pointer(self._position).nearest(self.bench.data) if inside else None
+        if self.tool.grabs:
+            self._show_cursor(on_point=row is not None)
+        if row is None:
+            self.hover.hide()
+        else:
+            scene = self.live.scene if self.live.current else None
+            self.hover.describe(
+                self.bench.data, row, scene and scene.analysis, self._position.toPoint()
+            )
+
+    def _show_cursor(self, on_point: bool) -> None:
+        shape = Qt.CursorShape
+        if self.tool.has_radius:
+            cursor = _ring_cursor(self.bench.radius, self.devicePixelRatioF())
+        else:
+            cursor = QCursor(
+                shape.OpenHandCursor if on_point or not self.tool.gesture else shape.CrossCursor
+            )
+        self.viewport().setCursor(cursor)
+
+    def say(self, text: str, serious: bool, dismissable: bool) -> None:
+        self.notice.say(text, serious, dismissable)
+        self._place_notice()
+
+    def _place_notice(self) -> None:
+        frame = self.box.sceneBoundingRect().toRect()
+        width = min(self.notice.natural_width(), frame.width() - 16)
+        left = frame.center().x() - width // 2
+        self.notice.setGeometry(left, frame.top() + 8, width, self.notice.heightForWidth(width))
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if "notice" in vars(self):  # pyqtgraph calls this while it is still being built
+            self._place_notice()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        self.painted.emit()
+
+
+def _ring_cursor(radius: float, ratio: float) -> QCursor:
+    middle = QPointF(radius + 2, radius + 2)
+
+    def draw(painter: QPainter) -> None:
+        for line in (pen(tint(colours().card, 0.8), 3 * ratio), pen(colours().ink, ratio)):
+            painter.setPen(line)
+            painter.drawEllipse(middle, radius, radius)
+            painter.drawEllipse(middle, 0.5, 0.5)
+
+    return QCursor(rendered(2 * middle.x(), 2 * middle.y(), ratio, draw))

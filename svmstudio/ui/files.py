@@ -1,0 +1,105 @@
+"""Opening and saving points, and asking before unsaved ones are lost."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from svmstudio.data.dataset import DataError
+from svmstudio.data.points import Loaded, read_points, write_points
+from svmstudio.jobs.lane import Lane, Post, Report, at_once
+from svmstudio.project.editor import Editor
+
+_RECENT = 8
+
+
+class Files(QObject):
+    said = Signal(str, bool)  # a message, and whether it is serious
+
+    def __init__(self, parent: QWidget, editor: Editor, post: Post) -> None:
+        super().__init__(parent)
+        self._window, self._editor = parent, editor
+        self._path = Path()
+        self._reader: Lane[Loaded] = Lane("read", post, self._read)
+
+    @property
+    def idle(self) -> bool:
+        return not self._reader.busy
+
+    def close(self) -> None:
+        self._reader.close()
+
+    @property
+    def recent(self) -> list[Path]:
+        return [Path(name) for name in QSettings().value("recent", [], list)]  # type: ignore[attr-defined]
+
+    def _remember(self, path: Path) -> None:
+        names = dict.fromkeys(str(each) for each in (path.absolute(), *self.recent))
+        QSettings().setValue("recent", list(names)[:_RECENT])
+
+    def _folder(self) -> Path:
+        return self.recent[0].parent if self.recent else Path.home()
+
+    def choose_and_open(self) -> None:
+        kinds = "Tables (*.csv *.tsv *.txt *.dat *.data);;All files (*)"
+        name, _ = QFileDialog.getOpenFileName(
+            self._window, "Open points", str(self._folder()), kinds
+        )
+        if name:
+            self.open(Path(name))
+
+    def open(self, path: Path) -> None:
+        self._path = path
+        self.said.emit(f"Reading {path.name}…", False)
+        self._reader.discard()
+        self._reader.submit(at_once(lambda: read_points(path)))
+
+    def _read(self, report: Report[Loaded]) -> None:
+        path = self._path
+        if report.result is None:
+            self.said.emit(f"{path.name} could not be opened. {report.error}", True)
+            return
+        self._editor.cancel_gesture()
+        self._editor.apply("Open", self._editor.document.with_source(report.result.data, path))
+        self._remember(path)
+        if report.result.notes:
+            self.said.emit(" ".join(report.result.notes), True)
+
+    def save_as(self) -> bool:
+        """Always asks where: an opened file may hold columns and rows that were not read."""
+        document = self._editor.document
+        source = document.source
+        stem = source.stem + " edited" * document.edited if isinstance(source, Path) else "points"
+        dialog = QFileDialog(
+            self._window, "Save points", str(self._folder() / f"{stem}.csv"), "CSV (*.csv)"
+        )
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("csv")
+        accepted = dialog.exec()
+        dialog.deleteLater()
+        return bool(accepted) and self.save(Path(dialog.selectedFiles()[0]))
+
+    def save(self, path: Path) -> bool:
+        document = self._editor.document
+        try:
+            write_points(document.data, path)
+        except DataError as error:
+            self.said.emit(f"{path.name} could not be saved. {error}", True)
+            return False
+        self._editor.amend(replace(document, source=path, original=document.data))
+        self._remember(path)
+        return True
+
+    def may_close(self) -> bool:
+        if not self._editor.document.edited:
+            return True
+        button = QMessageBox.StandardButton
+        answer = QMessageBox.question(
+            self._window,
+            "Unsaved points",
+            "Save your points before closing?",
+            button.Save | button.Discard | button.Cancel,
+            button.Save,
+        )
+        return self.save_as() if answer == button.Save else answer == button.Discard

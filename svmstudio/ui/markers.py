@@ -1,0 +1,138 @@
+"""How points and marks look, and how thousands of them are drawn quickly."""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap, QPolygonF
+
+from svmstudio.engine.arrays import Floats
+from svmstudio.engine.overlays import Role
+from svmstudio.ui.theme import Colours, class_colour, colours, pen, tint
+
+
+def _star(points: int, outer: float, inner: float, turn: float) -> list[tuple[float, float]]:
+    angles = (turn + math.pi * i / points for i in range(2 * points))
+    radii = [outer, inner] * points
+    return [(r * math.sin(a), -r * math.cos(a)) for r, a in zip(radii, angles, strict=True)]
+
+
+# Eight shapes and eleven colours, so 88 classes all differ.
+_SHAPES = (
+    _star(12, 1.0, 1.0, 0),  # circle
+    _star(3, 1.4, 0.7, 0),  # triangle
+    _star(4, 1.25, 0.884, math.pi / 4),  # square
+    _star(4, 1.3, 0.919, 0),  # diamond
+    _star(3, 1.4, 0.7, math.pi),
+    _star(5, 1.45, 0.72, 0),
+    _star(3, 1.4, 0.7, math.pi / 2),
+    _star(4, 1.55, 0.62, math.pi / 4),
+)
+
+
+class Symbol(NamedTuple):
+    """A class's marker, given its number, or the mark of a role. None marks selected points."""
+
+    what: int | Role | None
+    radius: float  # of a point, in pixels
+
+    def paint(self, painter: QPainter) -> None:
+        """Centred on the origin."""
+        c, r, what = colours(), self.radius, self.what
+        if isinstance(what, int):
+            painter.setPen(QPen(tint(c.card, 0.9), r / 5))
+            painter.setBrush(tint(class_colour(what), 1.0))
+            shape = _SHAPES[what % len(_SHAPES)]
+            painter.drawPolygon(QPolygonF([QPointF(r * x, r * y) for x, y in shape]))
+            return
+        line = max(0.7, r / 4)
+        outline, width, fill, size = {
+            Role.FREE: (tint(c.ink, 1.0), 1.6 * line, None, 1.9),
+            Role.BOUNDED: (tint(c.ink, 0.42), 0.9 * line, None, 1.9),
+            Role.INSIDE: (None, 0, tint(c.ink, 0.13), 1.9),
+            Role.WRONG: (tint(c.bad, 1.0), 1.2 * line, tint(c.bad, 0.22), 1.9),
+            Role.CLASH: (tint(c.bad, 1.0), 0.9 * line, None, 2.5),
+            None: (tint(c.accent, 1.0), 1.5 * line, tint(c.accent, 0.2), 2.5),
+        }[what]
+        painter.setPen(QPen(outline, width) if outline else Qt.PenStyle.NoPen)
+        painter.setBrush(fill or Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(QPointF(), size * r, size * r)
+
+    @property
+    def reach(self) -> float:
+        wide = self.what in (None, Role.CLASH)
+        return self.radius * (1.6 if isinstance(self.what, int) else 2.75 if wide else 2.15) + 0.5
+
+
+def point_radius(count: int) -> float:
+    """Smaller as the canvas fills, in steps so that sprites are reused."""
+    return round(4 * min(4.25, max(1.25, 4.25 * (200 / max(count, 1)) ** 0.27))) / 4
+
+
+def curve_pen(role: Role, owner: int | None) -> QPen:
+    colour = colours().ink if owner is None else class_colour(owner)
+    return {
+        Role.BOUNDARY: pen(colour, 2.0),
+        Role.PLANE: pen(colour, 2.5),
+        Role.MARGIN: pen(colour, 1.0, (5, 3)),
+        Role.ORIGINAL: pen(colour, 1.0, (2, 3)),
+    }[role]
+
+
+def rendered(
+    width: float, height: float, ratio: float, draw: Callable[[QPainter], object]
+) -> QPixmap:
+    pixmap = QPixmap(math.ceil(width * ratio), math.ceil(height * ratio))
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw(painter)
+    return pixmap
+
+
+@lru_cache(maxsize=512)
+def _sprite(symbol: Symbol, ratio: float, _theme: Colours) -> QPixmap:
+    side = 2 * math.ceil(symbol.reach * ratio) / ratio
+
+    def draw(painter: QPainter) -> None:
+        painter.translate(side / 2, side / 2)
+        symbol.paint(painter)
+
+    return rendered(side, side, ratio, draw)
+
+
+def stamp(painter: QPainter, symbol: Symbol, centres: Floats) -> None:
+    """Draw the symbol at each centre, (n, 2) in pixels, in one call."""
+    if not len(centres):
+        return
+    ratio = painter.device().devicePixelRatioF()
+    sprite = _sprite(symbol, ratio, colours())
+    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+    fragments.resize(len(centres))
+    table = fragments.ndarray()
+    table[:, :2] = np.rint(centres * ratio) / ratio  # whole pixels are copied, not resampled
+    table[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1
+    painter.drawPixmapFragments(*fragments.drawargs(), sprite)
+
+
+def swatch(what: int | Role, owner: int | None = None) -> QIcon:
+    """A class or a role as a small icon, for lists and legends."""
+
+    def draw(painter: QPainter) -> None:
+        painter.translate(8, 8)
+        if isinstance(what, Role) and what.is_curve:
+            line = curve_pen(what, owner)
+            line.setCosmetic(False)
+            painter.setPen(line)
+            painter.drawLine(QPointF(-8, 0), QPointF(8, 0))
+        else:
+            Symbol(what, 2.8 if isinstance(what, Role) else 5).paint(painter)
+
+    icon = QIcon(pixmap := rendered(16, 16, 3, draw))
+    icon.addPixmap(pixmap, QIcon.Mode.Selected)
+    return icon

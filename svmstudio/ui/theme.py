@@ -1,0 +1,154 @@
+"""Colours, type and icons, in a light and a dark theme."""
+
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+from string import Template
+
+import qtawesome
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette, QPen
+from PySide6.QtWidgets import QApplication
+
+_PACKAGE = Path(__file__).parents[1]
+# Inside the package once installed, and beside it in a checkout.
+RESOURCES = next(p for p in (_PACKAGE / "resources", _PACKAGE.parent / "resources") if p.is_dir())
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    card: str
+    field: str
+    hover: str
+    chosen: str
+    line: str
+    edge: str
+    ink: str
+    muted: str
+    faint: str
+    accent: str
+    good: str
+    bad: str
+    hint: str
+    warning: str
+    classes: tuple[str, ...]  # Okabe-Ito first
+
+
+_MORE = ("#8c6bdc", "#8c6d46", "#17a8b8", "#7f9a1c")
+LIGHT = Colours(
+    window="#eef0f4",
+    card="#ffffff",
+    field="#f2f4f7",
+    hover="#e7eaf0",
+    chosen="#dfe8fd",
+    line="#e0e3ea",
+    edge="#c4c9d4",
+    ink="#1b2230",
+    muted="#5d6675",
+    faint="#a0a7b4",
+    accent="#3563e9",
+    good="#12805c",
+    bad="#d81e45",
+    hint="#e9efff",
+    warning="#fff0d1",
+    classes=("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#c9bb1c", *_MORE),
+)
+DARK = Colours(
+    window="#111419",
+    card="#1b1f27",
+    field="#262b35",
+    hover="#2f3541",
+    chosen="#2a3a63",
+    line="#2c323d",
+    edge="#474f5e",
+    ink="#e8ebf1",
+    muted="#9ea7b6",
+    faint="#626b7a",
+    accent="#5f88ff",
+    good="#4cc79b",
+    bad="#ff5f7e",
+    hint="#222d4a",
+    warning="#47391a",
+    classes=("#3d9fe0", "#e69f00", "#12b586", "#cc79a7", "#e8701a", "#9ad4f5", "#f0e442", *_MORE),
+)
+MODES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
+
+
+class Theme(QObject):
+    changed = Signal()
+
+    def __init__(self, app: QApplication) -> None:
+        super().__init__(app)
+        self.mode, self.colours, self._app = "system", LIGHT, app
+        for path in (RESOURCES / "fonts").glob("*.otf"):
+            QFontDatabase.addApplicationFont(str(path))
+        app.setStyle("Fusion")
+        app.setFont(font(13))
+        app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "svmstudio.svg")))
+        app.styleHints().colorSchemeChanged.connect(lambda: self.use(self.mode))
+
+    def use(self, mode: str) -> None:
+        system_dark = self._app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        self.mode = mode
+        self.colours = c = DARK if mode == "dark" or (mode == "system" and system_dark) else LIGHT
+        palette = QPalette(QColor(c.field), QColor(c.window))
+        role = QPalette.ColorRole
+        for roles, colour in (
+            ((role.Base,), c.card),
+            ((role.Text, role.WindowText, role.ButtonText, role.HighlightedText), c.ink),
+            ((role.Highlight,), c.chosen),
+            ((role.PlaceholderText,), c.faint),
+        ):
+            for each in roles:
+                palette.setColor(each, QColor(colour))
+        self._app.setPalette(palette)
+        sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
+        self._app.setStyleSheet(sheet.substitute(asdict(c), icons=(RESOURCES / "icons").as_posix()))
+        self.changed.emit()
+
+
+@cache
+def theme() -> Theme:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    return Theme(app)
+
+
+def colours() -> Colours:
+    return theme().colours
+
+
+def class_colour(k: int) -> str:
+    return colours().classes[k % len(colours().classes)]
+
+
+def font(pixels: int, bold: bool = False) -> QFont:
+    result = QFont("Inter")
+    result.setPixelSize(pixels)
+    result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return result
+
+
+def tint(colour: str, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+def pen(colour: str | QColor, width: float = 1.0, dashes: tuple[float, ...] = ()) -> QPen:
+    result = QPen(QColor(colour), width)
+    result.setCosmetic(True)
+    result.setCapStyle(Qt.PenCapStyle.FlatCap)
+    if dashes:
+        result.setDashPattern(list(dashes))
+    return result
+
+
+def icon(name: str, colour: str = "") -> QIcon:
+    """One of the Phosphor icons."""
+    c = colours()
+    made: QIcon = qtawesome.icon(
+        f"ph.{name}", color=colour or c.ink, color_on=colour or c.accent, color_disabled=c.faint
+    )
+    return made

@@ -1,0 +1,222 @@
+"""Small building blocks. All of them show text as plain text, since much of it is the user's."""
+
+import html
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from svmstudio.ui.theme import colours, icon, theme
+
+B = TypeVar("B", bound=QBoxLayout)
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def tip(text: str) -> str:
+    """Tooltip markup that wraps, and shows the text literally."""
+    return f"<p>{html.escape(text)}</p>" if text else ""
+
+
+def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
+    result = QLabel(text)
+    result.setObjectName(style)
+    result.setTextFormat(Qt.TextFormat.PlainText)
+    result.setWordWrap(wrap)
+    return result
+
+
+def _filled(layout: B, items: Sequence[QWidget | QLayout | None], spacing: int) -> B:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QWidget):
+            layout.addWidget(item)
+        else:
+            layout.addLayout(item)
+    return layout
+
+
+def row(*items: QWidget | QLayout | None, spacing: int = 6) -> QHBoxLayout:
+    """Items side by side. None is a stretch."""
+    return _filled(QHBoxLayout(), items, spacing)
+
+
+def column(*items: QWidget | QLayout | None, spacing: int = 6) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, spacing)
+
+
+def scrolling(content: QLayout) -> QScrollArea:
+    page = QWidget()
+    page.setObjectName("page")
+    page.setLayout(content)
+    area = QScrollArea()
+    area.setWidget(page)
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return area
+
+
+class ThemedAction(QAction):
+    """An action whose icon follows the theme."""
+
+    def __init__(self, parent: QWidget, text: str, glyph: str = "", help_: str = "") -> None:
+        super().__init__(text, parent)
+        self._glyph = glyph
+        self.setToolTip(tip(help_ or text.replace("&", "")))
+        self.setIconVisibleInMenu(False)
+        if glyph:
+            self._restyle()
+            theme().changed.connect(self._restyle)
+
+    def _restyle(self) -> None:
+        self.setIcon(icon(self._glyph))
+
+
+def tool_button(action: QAction, with_text: bool = False) -> QToolButton:
+    button = QToolButton()
+    button.setDefaultAction(action)
+    button.setIconSize(QSize(18, 18))
+    button.setAccessibleName(action.iconText())
+    if with_text:
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return button
+
+
+def icon_button(parent: QWidget, text: str, glyph: str, act: Callable[[], object]) -> QToolButton:
+    action = ThemedAction(parent, text, glyph)
+    action.triggered.connect(lambda: act())
+    button = tool_button(action)
+    button.setIconSize(QSize(15, 15))
+    button.setFixedSize(24, 22)
+    return button
+
+
+class Card(QFrame):
+    def __init__(self, title: str = "") -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.setAccessibleName(title)
+        self.body = column()
+        self.body.setContentsMargins(12, 9, 12, 10)
+        self.heading = label(title.upper(), "heading")
+        self.header = row(self.heading, None, spacing=4)
+        if title:
+            self.heading.setMinimumHeight(20)
+            self.body.addLayout(self.header)
+        self.setLayout(self.body)
+
+
+class ElidedLabel(QLabel):
+    """Gives way with an ellipsis when there is no room, and never widens its parent."""
+
+    def __init__(self, text: str = "", style: str = "") -> None:
+        super().__init__(text)
+        self.setObjectName(style)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(min(24, self.sizeHint().width()), self.sizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideRight, self.width() + 1
+        )
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), int(self.alignment()), text)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and not self.property("explained"):
+            self.setToolTip(tip(self.text()) if self.sizeHint().width() > self.width() else "")
+        return super().event(event)
+
+
+class Sheet(QWidget):
+    """Rows of a name and its values. Labels are reused, since they change on every frame."""
+
+    def __init__(self, headings: Sequence[str] = ()) -> None:
+        super().__init__()
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setHorizontalSpacing(12)
+        self._grid.setVerticalSpacing(3)
+        self._grid.setColumnStretch(0, 1)
+        self._cells: list[list[QLabel]] = []
+        self.rows: list[Sequence[str]] = []
+        for index, text in enumerate(headings):
+            heading = label(text, "small")
+            self._grid.addWidget(heading, 0, index, RIGHT if index else Qt.AlignmentFlag.AlignLeft)
+
+    def show_rows(self, rows: Sequence[Sequence[str]], helps: Sequence[str] = ()) -> None:
+        self.rows = list(rows)
+        while len(self._cells) < len(rows):
+            cells = [ElidedLabel(style="muted"), *(label() for _ in rows[0][1:])]
+            self._cells.append(cells)
+            for index, cell in enumerate(cells):
+                if index:
+                    cell.setAlignment(RIGHT)
+                    cell.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+                self._grid.addWidget(cell, len(self._cells), index)
+        for index, cells in enumerate(self._cells):
+            for position, cell in enumerate(cells):
+                cell.setVisible(index < len(rows))
+                cell.setText(rows[index][position] if index < len(rows) else "")
+                if index < len(helps):
+                    cell.setProperty("explained", bool(helps[index]))
+                    cell.setToolTip(tip(helps[index]))
+
+
+class Notice(QFrame):
+    """A hint or a problem, shown in place."""
+
+    dismissed = Signal()
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setObjectName("notice")
+        self._glyph, self._text = label(), label(wrap=True)
+        self._text.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self._close = icon_button(self, "Dismiss", "x", self.dismissed.emit)
+        layout = row(self._glyph, self._text, self._close, spacing=8)
+        layout.setContentsMargins(10, 5, 8, 5)
+        self.setLayout(layout)
+        self._shown: tuple[object, ...] = ()
+        self.hide()
+
+    @property
+    def text(self) -> str:
+        return self._text.text()
+
+    def say(self, text: str, serious: bool = False, dismissable: bool = False) -> None:
+        if self._shown == (shown := (text, serious, dismissable, colours())):
+            return
+        self._shown = shown
+        self._text.setText(text)
+        self._glyph.setPixmap(icon("warning" if serious else "lightbulb").pixmap(16, 16))
+        self._close.setVisible(dismissable)
+        self.setProperty("serious", serious)
+        self.style().polish(self)
+        self.setVisible(bool(text))
+
+    def natural_width(self) -> int:
+        return (
+            self._text.fontMetrics().horizontalAdvance(self.text)
+            + 50
+            + 32 * self._close.isVisibleTo(self)
+        )

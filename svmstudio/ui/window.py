@@ -1,0 +1,138 @@
+"""The main window, which only wires things together."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings, Qt, Signal
+from PySide6.QtGui import (
+    QAction,
+    QActionGroup,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeySequence,
+    QShortcut,
+)
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from svmstudio.project.document import Document
+from svmstudio.project.editor import Editor
+from svmstudio.project.live import LiveModel
+from svmstudio.ui.commands import Command, commands
+from svmstudio.ui.explore.workspace import Explore
+from svmstudio.ui.files import Files
+from svmstudio.ui.status_bar import StatusBar
+from svmstudio.ui.theme import MODES, theme
+from svmstudio.ui.widgets import ThemedAction
+
+
+class MainWindow(QMainWindow):
+    _posted = Signal(object)
+
+    def __init__(self, document: Document | None = None) -> None:
+        super().__init__()
+        settings = QSettings()
+        theme().use(str(settings.value("theme", "system")))
+        self._posted.connect(self._run_posted, Qt.ConnectionType.QueuedConnection)
+        self.editor = Editor(document or Document().with_example("moons"))
+        self.live = LiveModel(self._posted.emit)
+        self.editor.listeners.append(self._follow)
+        self.files = Files(self, self.editor, self._posted.emit)
+        self.explore, self.status = Explore(self.editor, self.live), StatusBar(self.live)
+        self.setCentralWidget(self.explore)
+        self.setStatusBar(self.status)
+        self.commands: dict[str, QAction] = {}
+        self._build_menus()
+        self.files.said.connect(self.explore.tell)
+        self.explore.refreshed.connect(self._refresh)
+        self.explore.toolbar.chosen.connect(self.status.advice.setText)
+        self.status.advice.setText(self.explore.canvas.tool.help)
+        self.setAcceptDrops(True)
+        self.setMinimumSize(1100, 600)
+        self.resize(1280, 720)
+        self.restoreGeometry(QByteArray(settings.value("geometry", b"")))  # type: ignore[call-overload]
+        self.explore.splitter.restoreState(QByteArray(settings.value("splitter", b"")))  # type: ignore[call-overload]
+        self.explore.canvas.setFocus()
+        self._follow()
+        self.live.refit()
+        self._refresh()
+
+    def _run_posted(self, function: Callable[[], None]) -> None:
+        function()
+
+    def _follow(self) -> None:
+        self.live.follow(self.editor.document, self.editor.in_gesture)
+
+    def _build_menus(self) -> None:
+        menus = {
+            title: self.menuBar().addMenu(title) for title in ("&File", "&Edit", "&Tools", "&View")
+        }
+        for command in commands(self.explore, self.files, self.close):
+            if command.starts_group:
+                menus[command.menu].addSeparator()
+            menus[command.menu].addAction(self._action(command))
+        self._recent = QMenu("Open &Recent", self)
+        menus["&File"].insertMenu(self.commands["save"], self._recent)
+        menus["&File"].aboutToShow.connect(self._list_recent)
+        menus["&Tools"].addActions(self.explore.toolbar.group.actions())
+        menus["&View"].addSeparator()
+        themes, group = menus["&View"].addMenu("&Theme"), QActionGroup(self)
+        for mode, text in MODES.items():
+            action = group.addAction(themes.addAction(text))
+            action.setCheckable(True)
+            action.setChecked(mode == theme().mode)
+            action.triggered.connect(lambda _=False, mode=mode: theme().use(mode))
+        for position in range(9):
+            shortcut = QShortcut(QKeySequence(str(position + 1)), self)
+            shortcut.activated.connect(
+                lambda position=position: self.explore.classes.pick(position)
+            )
+
+    def _action(self, command: Command) -> QAction:
+        self.commands[command.name] = action = ThemedAction(self, command.text, command.glyph)
+        action.setObjectName(command.name)
+        action.setShortcuts([QKeySequence(key) for key in command.keys])
+        # In mid-gesture only Escape acts: anything else would pull the rows from under the drag.
+        allowed = command.name == "escape"
+        action.triggered.connect(lambda: (allowed or not self.editor.in_gesture) and command.run())
+        if command.glyph:
+            self.explore.toolbar.add(action)
+        return action
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        self._recent.setEnabled(bool(self.files.recent))
+        for path in self.files.recent:
+            action = self._recent.addAction(path.name.replace("&", "&&"))
+            action.triggered.connect(lambda _=False, path=path: self.files.open(path))
+
+    def _refresh(self) -> None:
+        editor, document = self.editor, self.editor.document
+        self.status.refresh()
+        self.setWindowTitle(f"{document.title.replace('[*]', '[*][*]')}[*] – SVM Studio")
+        self.setWindowModified(document.edited)
+        if not editor.in_gesture:
+            for name, step in (("undo", editor.undo_label), ("redo", editor.redo_label)):
+                self.commands[name].setEnabled(step is not None)
+                self.commands[name].setText(f"&{name.title()} {step or ''}".strip())
+            for name in ("save", "clear", "select"):
+                self.commands[name].setEnabled(len(document.data) > 0)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        url = next(url for url in event.mimeData().urls() if url.isLocalFile())
+        self.files.open(Path(url.toLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.files.may_close():
+            event.ignore()
+            return
+        settings = QSettings()
+        settings.setValue("geometry", self.saveGeometry())
+        settings.setValue("splitter", self.explore.splitter.saveState())
+        settings.setValue("theme", theme().mode)
+        self.live.close()
+        self.files.close()

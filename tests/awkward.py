@@ -1,0 +1,77 @@
+"""Seeded awkward problems, and a KKT check that shares no code with the engine."""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from svmstudio.engine.model import ModelSpec
+from svmstudio.engine.samples import Samples
+
+KINDS = ("plain", "duplicates", "conflicting", "grid", "collinear", "noise", "unscaled", "lopsided")
+
+
+def samples_of(x, y, plane=True):
+    return Samples(np.asarray(x, float), np.asarray(y, np.intp), np.arange(len(y)), plane=plane)
+
+
+def awkward_data(kind, rng):
+    n = int(rng.choice([4, 12, 40, 150, 400]))
+    d = int(rng.choice([1, 2, 2, 2, 5, 30]))
+    x = rng.normal(size=(n, d))
+    if kind in ("duplicates", "conflicting"):
+        x = x[rng.integers(max(2, n // 4), size=n)]
+    elif kind == "grid":
+        x = rng.integers(-2, 3, size=(n, d)).astype(float)
+    elif kind == "collinear":
+        x = np.outer(x[:, 0], rng.normal(size=d)) + rng.normal(size=d)
+    lean = x @ rng.normal(size=d) + np.sin(3 * x[:, 0])
+    if kind != "duplicates":
+        lean += rng.choice([0.0, 0.5]) * rng.normal(size=n)
+    y = (lean > np.quantile(lean, 0.95 if kind == "lopsided" else 0.5)).astype(int)
+    if kind == "noise":
+        y = rng.integers(2, size=n)
+    elif kind == "conflicting":
+        y ^= rng.random(n) < 0.3
+    elif kind == "unscaled":
+        x = x * 10 ** rng.uniform(-2, 2, size=d) + rng.normal(size=d) * 10
+    y[:2] = 0, 1
+    return samples_of(x, y)
+
+
+def awkward_problem(seed):
+    """C runs from 1e-4 to 1e6 or is a hard margin, and γ from 1e-4 to 1e4 for the RBF kernel."""
+    rng = np.random.default_rng(seed)
+    samples = awkward_data(KINDS[seed % len(KINDS)], rng)
+    kernel = str(rng.choice(["linear", "poly", "rbf", "rbf"]))
+    values = {"kernel": kernel, "C": 10 ** rng.uniform(-4, 6), "degree": int(rng.integers(2, 5))}
+    if kernel == "rbf":
+        values["gamma"] = 10 ** rng.uniform(-4, 4)
+    if rng.random() < 0.1:
+        values["margin"] = "hard"
+    if rng.random() < 0.2:
+        values["class_weight"] = "balanced"
+    return samples, ModelSpec.of("twin" if rng.random() < 0.25 else "svc", **values)
+
+
+def kernel_matrix(kernel, a, b):
+    if kernel.key == "rbf":
+        return np.exp(-kernel.gamma * cdist(a, b, "sqeuclidean"))
+    if kernel.key == "poly":
+        return (kernel.gamma * a @ b.T + kernel.coef0) ** kernel.degree
+    return a @ b.T
+
+
+def kkt_afresh(model, samples):
+    """The violation of a two-class C-SVM in extended precision, and what float64 can resolve."""
+    (dual,) = model.fit.duals
+    x = samples.x - samples.x.mean(axis=0) if model.kernel.key == "linear" else samples.x
+    matrix = kernel_matrix(model.kernel, x, x)
+    beta, y = dual.solution.beta, np.where(samples.y == samples.y.max(), 1.0, -1.0)
+    alpha = beta * y
+    assert (alpha >= 0).all()
+    assert (alpha <= dual.caps).all()
+    assert abs(beta.sum()) <= 1e-12 * alpha.sum()
+    f = matrix.astype(np.longdouble) @ beta - y
+    can_fall = np.where(y > 0, alpha > 0, alpha < dual.caps)
+    can_rise = np.where(y > 0, alpha < dual.caps, alpha > 0)
+    violation = f[can_fall].max() - f[can_rise].min()
+    return float(violation), max(1e-6, 1e-15 * (np.abs(matrix) @ alpha).max())

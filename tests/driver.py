@@ -1,0 +1,118 @@
+"""Works the real window with mouse and key events, as a user would."""
+
+from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+LEFT, RIGHT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.NoButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+def wait_until(condition, seconds=120):
+    """Run the event loop until the condition holds, testing it after every batch of events."""
+    deadline, tick = QTimer(singleShot=True, interval=1000 * seconds), QTimer(interval=20)
+    deadline.start()
+    tick.start()
+    while not condition():
+        assert deadline.isActive(), "the window never reached the expected state"
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+
+class Mouse:
+    def __init__(self, widget, button=LEFT, modifiers=PLAIN):
+        self.widget, self.button, self.modifiers = widget, button, modifiers
+
+    def _send(self, kind, at, button, held):
+        at = QPointF(at)
+        event = QMouseEvent(kind, at, self.widget.mapToGlobal(at), button, held, self.modifiers)
+        QApplication.sendEvent(self.widget, event)
+
+    def press(self, at):
+        self._send(QMouseEvent.Type.MouseButtonPress, at, self.button, self.button)
+
+    def move(self, at):
+        self._send(QMouseEvent.Type.MouseMove, at, NONE, self.button)
+
+    def release(self, at):
+        self._send(QMouseEvent.Type.MouseButtonRelease, at, self.button, NONE)
+
+    def drag(self, start, end, steps=6):
+        self.press(start)
+        for step in range(1, steps + 1):
+            self.move(QPointF(start) + (QPointF(end) - QPointF(start)) * (step / steps))
+            QApplication.processEvents()
+        self.release(end)
+
+
+class Driver:
+    def __init__(self, window):
+        self.window, self.explore, self.live = window, window.explore, window.live
+        self.canvas, self.editor = window.explore.canvas, window.editor
+        window.show()
+        QTest.qWaitForWindowExposed(window)
+        window.activateWindow()
+
+    @property
+    def data(self):
+        return self.editor.document.data
+
+    @property
+    def analysis(self):
+        return self.live.scene.analysis
+
+    def settle(self):
+        """Wait for the fit, its sharp picture, its score and the panels."""
+        wait_until(lambda: self.live.idle and self.window.files.idle and self.explore.up_to_date)
+
+    def close(self):
+        self.editor.amend(self.editor.document.cleared())
+        self.window.close()
+        self.window.deleteLater()
+
+    def pixel(self, x, y):
+        return self.canvas.box.mapViewToScene(QPointF(x, y))
+
+    def mouse(self, button=LEFT, modifiers=PLAIN):
+        return Mouse(self.canvas.viewport(), button, modifiers)
+
+    def click(self, x, y, button=LEFT):
+        self.mouse(button).drag(self.pixel(x, y), self.pixel(x, y), steps=0)
+
+    def drag(self, start, end, modifiers=PLAIN):
+        self.mouse(modifiers=modifiers).drag(self.pixel(*start), self.pixel(*end))
+
+    def press(self, button):
+        assert button.isVisible()
+        assert button.isEnabled()
+        QTest.mouseClick(button, LEFT)
+
+    def tool(self, name):
+        self.press(self.explore.toolbar.buttons[name])
+
+    def example(self, key):
+        self.press(self.explore.examples.buttons[key])
+
+    def pick_class(self, position):
+        tree = self.explore.classes.tree
+        at = tree.visualItemRect(tree.topLevelItem(position)).topLeft() + QPoint(40, 8)
+        QTest.mouseClick(tree.viewport(), LEFT, PLAIN, at)
+
+    def control(self, name):
+        return self.explore.model.form.control(name) or self.explore.examples.form.control(name)
+
+    def choose(self, name, text):
+        box = self.control(name).box
+        box.showPopup()
+        view = box.view()
+        view.setCurrentIndex(view.model().index(box.findText(text), 0))
+        QTest.keyClick(view, Qt.Key.Key_Return)
+        assert self.control(name).box.currentText() == text
+
+    def type(self, box, text):
+        box.selectAll()
+        QTest.keyClicks(box, str(text))
+        QTest.keyClick(box, Qt.Key.Key_Return)
+
+    def set(self, name, value):
+        self.type(self.control(name).box, value)
