@@ -1,4 +1,4 @@
-"""Cold fits through the estimators: ours to a KKT violation of 1e-6, baselines at their defaults."""
+"""Cold fits through the estimators: ours to a KKT violation of 1e-6, others at their defaults."""
 
 import warnings
 from functools import partial

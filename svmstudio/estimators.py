@@ -16,7 +16,7 @@ from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
-from svmstudio.engine.arrays import Floats, Matrix
+from svmstudio.engine.arrays import Floats, Matrix, is_dense
 from svmstudio.engine.model import Model, ModelSpec, fit_model
 from svmstudio.engine.native import serial_blas
 from svmstudio.engine.parameters import SettingError
@@ -39,7 +39,7 @@ def _one_of(name: str, value: Any, *allowed: Any) -> Any:
 
 
 def _matrix(x: Any) -> Matrix:
-    return sparse.csr_array(x) if sparse.issparse(x) else x
+    return x if is_dense(x) else sparse.csr_array(x)
 
 
 class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -64,7 +64,9 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.classes_, codes = np.unique(y, return_inverse=True)
         samples = Samples(_matrix(X), codes, np.arange(len(y)))
         if sample_weight is not None:
-            weights = _check_sample_weight(sample_weight, X, np.float64, ensure_non_negative=True)
+            weights = _check_sample_weight(
+                sample_weight, X, dtype=np.float64, ensure_non_negative=True
+            )
             samples = Samples(samples.x, codes, samples.ids, weights).take(weights.nonzero()[0])
         self.class_weight_ = np.ones(len(self.classes_))
         if self.class_weight is not None:
@@ -175,7 +177,7 @@ class SVC(_Classifier):
 
     def _spec(self) -> ModelSpec:
         _one_of("decision_function_shape", self.decision_function_shape, "ovr", "ovo")
-        margin = "hard" if self.C == np.inf else "soft"
+        margin = "hard" if np.inf == self.C else "soft"
         return ModelSpec.of("svc", C=self.C, margin=margin, multi_class=self.multi_class)
 
     @property

@@ -3,14 +3,19 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from svmstudio.engine.model import ModelSpec
+from svmstudio.engine.model import ModelSpec, fit_model
 from svmstudio.engine.samples import Samples
+from svmstudio.engine.steps import run
 
 KINDS = ("plain", "duplicates", "conflicting", "grid", "collinear", "noise", "unscaled", "lopsided")
 
 
 def samples_of(x, y, plane=True):
     return Samples(np.asarray(x, float), np.asarray(y, np.intp), np.arange(len(y)), plane=plane)
+
+
+def fitted(samples, variant="svc", **values):
+    return run(fit_model(samples, ModelSpec.of(variant, **values)))
 
 
 def awkward_data(kind, rng):

@@ -46,7 +46,7 @@ class Dataset:
         if not len(self):
             return ids[:0]
         rows = np.minimum(self.ids.searchsorted(ids), len(self) - 1)
-        return rows[self.ids[rows] == ids]
+        return np.compress(self.ids[rows] == ids, rows)
 
     def with_rows(self, x: Floats, y: Ints | int) -> "Dataset":
         first = self.ids[-1] + 1 if len(self) else 0
@@ -60,8 +60,8 @@ class Dataset:
     def without_rows(self, rows: Ints) -> "Dataset":
         if not len(rows):
             return self
-        x, y, ids = (np.delete(array, rows, axis=0) for array in (self.x, self.y, self.ids))
-        return replace(self, x=x, y=y.astype(np.intp), ids=ids.astype(np.intp))
+        kept = np.delete(np.arange(len(self)), rows)
+        return replace(self, x=self.x[kept], y=self.y[kept], ids=self.ids[kept])
 
     def moved(self, rows: Ints, to: Floats) -> "Dataset":
         x = self.x.copy()

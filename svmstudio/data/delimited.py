@@ -11,7 +11,7 @@ from pathlib import Path
 import charset_normalizer
 
 from svmstudio.data.dataset import DataError
-from svmstudio.data.numbers import is_missing, looks_numeric
+from svmstudio.data.numbers import looks_numeric
 
 MOST_BYTES = 20_000_000
 _SEPARATORS = "\t;,| "
@@ -55,9 +55,7 @@ def parse_table(text: str) -> Table:
     width = _width(rows)
     if not width:
         raise DataError("No row has two numbers and a class.")
-    first = next(i for i, (_, cells) in enumerate(rows) if _is_data(cells) or _is_gappy(cells))
-    above = [cells for _, cells in rows[:first] if len(cells) >= width - 1 and _filled(cells) > 1]
-    header = max(reversed(above), key=_filled, default=None)
+    header, first = _start(rows, width)
     if header and len(header) == width - 1:
         header = ["", *header]  # R leaves out the name of its column of row names
     width = max(width, len(header or ()))
@@ -93,9 +91,18 @@ def _is_data(cells: list[str]) -> bool:
     return sum(map(looks_numeric, cells)) >= 2
 
 
-def _is_gappy(cells: list[str]) -> bool:
-    """A row of data with a number missing."""
-    return len(cells) > 2 and any(map(looks_numeric, cells)) and any(map(is_missing, cells))
+def _start(rows: list[Row], width: int) -> tuple[list[str] | None, int]:
+    """The header, which is the fullest row of words above the data, and the first row of data."""
+    full = next(i for i, (_, cells) in enumerate(rows) if len(cells) == width and _is_data(cells))
+    above = [cells for _, cells in rows[: full + 1]]
+    numeric = [i for i, cells in enumerate(above) if any(map(looks_numeric, cells))]
+    worded = [
+        i for i, cells in enumerate(above) if i not in numeric and len(cells) >= max(2, width - 1)
+    ]
+    if not worded:
+        return None, next(i for i in numeric if len(above[i]) == width or _is_data(above[i]))
+    header = max(reversed(worded), key=lambda i: _filled(above[i]))
+    return above[header], next(i for i in numeric if i > header)
 
 
 def _width(rows: list[Row]) -> int:

@@ -96,7 +96,7 @@ def _separable(random: Random, k: int, n: int, noise: float) -> Floats:
     """Noise narrows the gap but never closes it."""
     across = 0.9 / (1 + 4 * noise) + (0.25 + 0.3 * noise) * random.rayleigh(size=n)
     along = 0.8 * random.normal(size=n)
-    return np.column_stack([across * (2 * k - 1), along]) @ np.array([[0.92, 0.39], [-0.39, 0.92]])
+    return np.outer(across * (2 * k - 1), [0.92, 0.39]) + np.outer(along, [-0.39, 0.92])
 
 
 def _overlapping(random: Random, k: int, n: int, noise: float) -> Floats:

@@ -1,7 +1,6 @@
 """Files of x, y and class."""
 
 import csv
-import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -81,7 +80,7 @@ def write_points(data: Dataset, path: Path) -> None:
             writer.writerows(
                 [*row, names[k]] for row, k in zip(data.x.tolist(), data.y, strict=True)
             )
-        os.replace(partial, path)
+        partial.replace(path)
     except OSError as error:
         if partial.exists():
             partial.unlink()
@@ -128,10 +127,11 @@ def _mostly_numbers(cells: list[str]) -> bool:
 
 
 def _is_identifier(table: Table, column: int, cells: list[str], numeric: bool) -> bool:
-    if len(set(cells)) < len(cells):
+    name = table.header[column] if table.header else None
+    if len(set(cells)) < len(cells) or _CLASS_NAME.fullmatch(name or ""):
         return False
     counting = any(cells == [str(start + i) for i in range(len(cells))] for start in (0, 1))
-    titled = table.header is not None and bool(_ID_NAME.fullmatch(table.header[column]))
+    titled = name is not None and bool(_ID_NAME.fullmatch(name))
     return titled or counting or not numeric
 
 

@@ -125,7 +125,7 @@ def fit_model(
         )
     related = previous is not None and previous.values[MODEL.name] == spec.variant
     warm = {dual.key: dual for dual in previous.fit.duals} if previous and related else {}
-    task = Task(scaled, values, kernel, largest, warm, tolerance)
+    task = Task(scaled, values, kernel, largest, warm, tolerance, rough=hold)
     model = yield from then(
         VARIANTS[spec.variant].fit(task), lambda fit: Model(values, scaling, kernel, fit, fit.rule)
     )

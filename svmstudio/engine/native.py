@@ -2,9 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -25,15 +25,24 @@ _WORTH_A_THREAD = 6e6
 # Set while the loops are being compiled elsewhere. Small problems then use NumPy and quadprog
 # alone, so that they never wait for the compiler.
 compiling = threading.Event()
+SMALL = 600  # rows
 
 _thread = threading.local()
-_blas_lock = threading.Lock()
-_blas_users: list[Any] = []
 
 
 def compiled(function: F) -> F:
     """Compile on first call, cache on disk, and release the GIL while running."""
     return cast(F, numba.njit(cache=True, nogil=True, **JIT_OPTIONS)(function))
+
+
+def compiled_or_plain(function: F) -> F:
+    """Like `compiled`, but interpreted while `compiling` if its first array is short."""
+    fast = compiled(function)
+
+    def choose(*args: Any) -> Any:
+        return (function if compiling.is_set() and len(args[0]) <= SMALL else fast)(*args)
+
+    return cast(F, choose)
 
 
 @cache
@@ -67,6 +76,9 @@ def in_parallel(task: Callable[[T], R], items: Sequence[T]) -> list[R]:
 def over_rows(task: Callable[[slice], object], rows: int, work: float, first: int = 0) -> None:
     """Call `task` on slices that cover the rows, on as many cores as `work` multiply-adds merit."""
     parts = int(min(CORES, 1 + work / _WORTH_A_THREAD))
+    if parts == 1:
+        task(slice(first, first + rows))
+        return
     size, end = max(1, -(-rows // parts)), first + rows
     in_parallel(task, [slice(start, min(start + size, end)) for start in range(first, end, size)])
 
@@ -76,18 +88,11 @@ def _blas() -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
-@contextmanager
-def serial_blas() -> Iterator[None]:
+def serial_blas() -> AbstractContextManager[object]:
     """Keep BLAS to one thread, since its idle threads spin and starve ours.
 
-    The limit is process-wide, so the first user sets it and the last one restores it.
+    The limit is process-wide. It starts with this call, and lasts until the block ends if the
+    result is used in a `with`, and otherwise for good.
     """
-    with _blas_lock:
-        _blas_users.append(_blas_users[0] if _blas_users else _blas().limit(limits=1))
-    try:
-        yield
-    finally:
-        with _blas_lock:
-            limit = _blas_users.pop()
-            if not _blas_users:
-                limit.restore_original_limits()
+    limit: AbstractContextManager[object] = _blas().limit(limits=1)
+    return limit

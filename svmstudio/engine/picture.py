@@ -59,7 +59,7 @@ def _zero_lines(field: Floats, window: Window) -> list[Floats]:
     tracer = contourpy.SerialContourGenerator(
         *np.meshgrid(xs, ys),
         part,
-        None,
+        None,  # type: ignore[arg-type]  # no mask
         corner_mask=False,
         line_type=contourpy.LineType.Separate,
         fill_type=contourpy.FillType.OuterOffset,

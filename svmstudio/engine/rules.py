@@ -56,7 +56,7 @@ class Votes(Rule):
     def duels(self, values: Floats) -> Floats:
         if not self.shifts:
             return values
-        return values + np.array([self.shifts.get(dial, 0.0) for dial in self.dials])[:, None]
+        return np.add(values, [[self.shifts.get(dial, 0.0)] for dial in self.dials])
 
     def _tally(self, values: Floats) -> tuple[Ints, Floats]:
         """For each class, its votes and the narrowest of its duels."""

@@ -8,7 +8,6 @@ from functools import partial
 from time import perf_counter
 from typing import Generic, TypeVar
 
-from svmstudio.engine.native import serial_blas
 from svmstudio.engine.steps import Progress, Steps
 
 T = TypeVar("T")
@@ -96,8 +95,7 @@ class Lane(Generic[T]):
         while (taken := self._take()) is not None:
             number, job = taken
             try:
-                with serial_blas():
-                    self._run(number, job(self._last))
+                self._run(number, job(self._last))
             except Exception as error:  # whatever it is, the owner must hear of it
                 self._send(Report(number, State.FAILED, error=error))
 

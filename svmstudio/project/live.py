@@ -59,11 +59,15 @@ class LiveModel:
         self._scores: Lane[CrossValidation] = Lane("score", post, self._scored)
 
     @property
+    def analysis(self) -> Analysis | None:
+        """The one on show."""
+        return self.scene.analysis if self.scene else None
+
+    @property
     def current(self) -> bool:
         """Whether the scene is a finished fit of the present data and settings."""
-        if self.scene is None or self.scene.analysis.training is None:
+        if (shown := self.analysis) is None or shown.training is None:
             return False
-        shown = self.scene.analysis
         return shown.data is self._document.data and shown.spec == self._document.model
 
     @property

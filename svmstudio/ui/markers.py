@@ -117,7 +117,7 @@ def stamp(painter: QPainter, symbol: Symbol, centres: Floats) -> None:
     table = fragments.ndarray()
     table[:, :2] = np.rint(centres * ratio) / ratio  # whole pixels are copied, not resampled
     table[:, 2:] = 0, 0, sprite.width(), sprite.height(), 1 / ratio, 1 / ratio, 0, 1
-    painter.drawPixmapFragments(*fragments.drawargs(), sprite)
+    painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]
 
 
 def swatch(what: int | Role, owner: int | None = None) -> QIcon:

@@ -24,7 +24,8 @@ class StatusBar(QStatusBar):
         self.solver.setToolTip(
             tip("KKT is the largest violation of the optimality conditions. 1e-6 or less is exact.")
         )
-        self._bar = QProgressBar(textVisible=False, maximumWidth=140)
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setFixedWidth(140)
         self.stop, self.resume = QPushButton("Stop"), QPushButton("Resume")
         self.stop.clicked.connect(lambda: live.stop())
         self.resume.clicked.connect(lambda: live.refit())
@@ -48,7 +49,7 @@ class StatusBar(QStatusBar):
 
     def refresh(self) -> None:
         live, c = self._live, colours()
-        analysis = live.scene.analysis if live.scene else None
+        analysis = live.analysis
         look, text = ("circle-dashed", c.muted), "Fitting…" if live.fitting else "No model"
         if live.stopped and (analysis is None or analysis.training is not None):
             look, text = (

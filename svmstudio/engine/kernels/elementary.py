@@ -8,7 +8,7 @@ from numba.extending import overload
 
 from svmstudio.engine.native import JIT_OPTIONS
 
-_TAYLOR = tuple(1 / math.factorial(k) for k in range(12, -1, -1))
+_TAYLOR = tuple(1 / math.factorial(k) for k in range(13))
 _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in the low bits
 # exp(-230) is 1e-100. Flooring there keeps later products clear of slow subnormal numbers.
@@ -39,9 +39,12 @@ def _decay(x):  # type: ignore[no-untyped-def]  # numba compares the two signatu
         shifted = x * 1.4426950408889634 + _ROUNDER
         halvings = shifted - _ROUNDER
         rest = x - halvings * _LN2_HIGH - halvings * _LN2_LOW
-        series = 0.0
-        for coefficient in _TAYLOR:
-            series = series * rest + coefficient
+        # Three short chains run side by side, where Horner's one long chain would wait on itself.
+        c, square = _TAYLOR, rest * rest
+        low = c[1] + c[2] * rest + square * (c[3] + c[4] * rest)
+        middle = c[5] + c[6] * rest + square * (c[7] + c[8] * rest)
+        high = c[9] + c[10] * rest + square * (c[11] + c[12] * rest)
+        series = 1.0 + rest * (low + square * square * (middle + square * square * high))
         exponent = (np.float64(shifted).view(np.int64) + 1023) << 52
         return series * np.int64(exponent).view(np.float64)
 

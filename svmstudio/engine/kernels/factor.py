@@ -9,7 +9,8 @@ from svmstudio.engine.arrays import Floats, Ints, Matrix
 from svmstudio.engine.kernels.base import Kernel
 from svmstudio.engine.steps import Stage, in_steps
 
-_EXACT = 1e-12  # of the largest K_ii: a smaller residual is rounding error
+# A row is explained once its residual is this share of its own K_ii.
+_EXACT, _ROUGH = 1e-10, 1e-6
 _MOST_COLUMNS = 2500
 _MOST_VALUES = 4e7
 _CANDIDATES = 128
@@ -29,7 +30,7 @@ class Factor:
         return solve_triangular(lower, w, lower=True, trans="T", check_finite=False)
 
 
-def factorise(kernel: Kernel, x: Matrix) -> Stage[Factor]:
+def factorise(kernel: Kernel, x: Matrix, rough: bool = False) -> Stage[Factor]:
     """Pivots come in batches, so that the work is matrix products.
 
     Each batch is spread over the rows in proportion to what is still unexplained, and LAPACK picks
@@ -38,17 +39,21 @@ def factorise(kernel: Kernel, x: Matrix) -> Stage[Factor]:
     n = x.shape[0]
     most = int(min(n, _MOST_COLUMNS, max(_MOST_VALUES / n, 20)))
     diagonal = np.maximum(kernel.diagonal(x), 0.0)
-    left, floor = diagonal.copy(), _EXACT * diagonal.max()
+    left, floor = (
+        diagonal.copy(),
+        np.maximum((_ROUGH if rough else _EXACT) * diagonal, 1e-14 * diagonal.max()),
+    )
     columns = np.empty((most, n))  # Φᵀ; memory beyond the rank reached is never touched
     pivots = np.empty(0, np.intp)
-    while len(pivots) < most and (worst := left.max()) > floor:
+    while len(pivots) < most and (left > floor).any():
         done = columns[: len(pivots)]
-        mass = np.where(left > floor, left, 0.0).cumsum()
+        left[left <= floor] = 0.0
+        mass = left.cumsum()
         spread = mass.searchsorted((np.arange(_CANDIDATES) + 0.5) / _CANDIDATES * mass[-1])
         batch = np.union1d(spread, left.argmax())
         known = done[:, batch]
         block = kernel.block(x, batch, x, batch) - known.T @ known
-        least = max(floor, 1e-3 * worst)
+        least = max(floor[batch].min(), 1e-3 * left.max())
         if block.diagonal().max() <= least:  # what seemed left there is rounding error
             left[batch] = 0.0
             continue
@@ -64,7 +69,7 @@ def factorise(kernel: Kernel, x: Matrix) -> Stage[Factor]:
         left[batch[taken]] = 0.0
         pivots = np.concatenate([pivots, batch[taken]])
     residual = left[left > floor].sum() / (diagonal.sum() or 1.0)
-    return Factor(columns[: len(pivots)].T, pivots, float(residual))
+    return Factor(columns[: len(pivots)].T.copy(), pivots, float(residual))
 
 
 def _extend(

@@ -13,7 +13,8 @@ from numba.extending import overload, register_jitable
 from svmstudio.engine.arrays import Floats, Ints
 from svmstudio.engine.native import JIT_OPTIONS, compiled
 
-_TILE = 128
+_TILE = 64
+_Quad = tuple[float, float, float, float]
 
 
 class Formula(Protocol):
@@ -52,30 +53,48 @@ def _aligned(lines: int) -> Floats:
     return raw[skip : skip + lines * _TILE]
 
 
+@compiled
+def _quad(b: Floats, row: int, k: int) -> _Quad:
+    return b[row, k], b[row, k + 1], b[row, k + 2], b[row, k + 3]
+
+
+@compiled
+def _fold_quad(formula: Formula, total: float, u: _Quad, v: _Quad) -> float:
+    total = _fold(formula, _fold(formula, total, u[0], v[0]), u[1], v[1])
+    return float(_fold(formula, _fold(formula, total, u[2], v[2]), u[3], v[3]))
+
+
 @register_jitable(inline="always")  # type: ignore[untyped-decorator]
 def _four_columns(formula: Formula, tile: Floats, b: Floats, four: Ints, values: Floats) -> None:
     """values[c · _TILE + t] = k(row t of the tile, b[four[c]]).
 
-    Four columns and two features a pass keep the arithmetic units, not the loads, busy.
+    Four columns and four features a pass keep the arithmetic units, not the loads, busy.
     Unsigned indices spare the test for negative ones, which would stop vectorisation.
     """
     d = b.shape[1]
     for t in range(4 * _TILE):
         values[t] = _start(formula)
-    for k in range(0, d - 1, 2):
-        left = b[four[0], k], b[four[1], k], b[four[2], k], b[four[3], k]
-        right = b[four[0], k + 1], b[four[1], k + 1], b[four[2], k + 1], b[four[3], k + 1]
+    for k in range(0, d - 3, 4):
+        v0, v1 = _quad(b, four[0], k), _quad(b, four[1], k)
+        v2, v3 = _quad(b, four[2], k), _quad(b, four[3], k)
         for t in range(_TILE):
-            u, v = tile[np.uintp(k * _TILE + t)], tile[np.uintp((k + 1) * _TILE + t)]
+            at = k * _TILE + t
+            u = (
+                tile[np.uintp(at)],
+                tile[np.uintp(at + _TILE)],
+                tile[np.uintp(at + 2 * _TILE)],
+                tile[np.uintp(at + 3 * _TILE)],
+            )
+            values[t] = _fold_quad(formula, values[t], u, v0)
+            values[t + _TILE] = _fold_quad(formula, values[t + _TILE], u, v1)
+            values[t + 2 * _TILE] = _fold_quad(formula, values[t + 2 * _TILE], u, v2)
+            values[t + 3 * _TILE] = _fold_quad(formula, values[t + 3 * _TILE], u, v3)
+    for k in range(d - d % 4, d):
+        v = b[four[0], k], b[four[1], k], b[four[2], k], b[four[3], k]
+        for t in range(_TILE):
+            one = tile[np.uintp(k * _TILE + t)]
             for c in range(4):
-                total = _fold(formula, values[c * _TILE + t], u, left[c])
-                values[c * _TILE + t] = _fold(formula, total, v, right[c])
-    if d % 2:
-        for c in range(4):
-            last = b[four[c], d - 1]
-            for t in range(_TILE):
-                u = tile[np.uintp((d - 1) * _TILE + t)]
-                values[c * _TILE + t] = _fold(formula, values[c * _TILE + t], u, last)
+                values[c * _TILE + t] = _fold(formula, values[c * _TILE + t], one, v[c])
     for t in range(4 * _TILE):
         values[t] = _finish(formula, values[t])
 
@@ -101,10 +120,9 @@ def sweep(
     four = np.empty(4, np.intp)
     for first in range(0, len(rows), _TILE):
         count = min(_TILE, len(rows) - first)
-        for t in range(count):
-            row = rows[first + t]
-            for k in range(d):
-                tile[k * _TILE + t] = a[row, k]
+        for k in range(d):
+            for t in range(count):
+                tile[np.uintp(k * _TILE + t)] = a[np.uintp(rows[np.uintp(first + t)]), np.uintp(k)]
         for t in range(_TILE):
             sums[t] = 0.0
         for j in range(0, len(columns), 4):

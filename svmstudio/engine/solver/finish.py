@@ -17,11 +17,8 @@ _ATTEMPTS = 4
 
 def choose_block(state: Iterate) -> Ints:
     """The free variables and the worst violators. With too many free, the worst of all."""
-    block = state.free
-    if np.count_nonzero(block) > MOST_FREE:
-        block[:] = False
-    block[state.worst(_VIOLATORS, skip=block)] = True
-    return block.nonzero()[0]
+    free = state.free.nonzero()[0]
+    return state.survey.worst(_VIOLATORS, beside=free if len(free) <= MOST_FREE else free[:0])
 
 
 def normals(state: Iterate, rows: Ints, scale: Floats) -> Floats:
@@ -86,7 +83,7 @@ def solve_block(state: Iterate, rows: Ints) -> Floats | None:
             )
         except ValueError:
             continue
-        values = np.clip(beta + scale * step / zoom, lo, hi)
+        values: Floats = np.clip(beta + scale * step / zoom, lo, hi)
         bounds = active[active > len(fixed)] - len(fixed) - 1  # quadprog counts from 1
         values[bounds % m] = np.concatenate([lo, hi])[bounds]
         if np.isfinite(values).all():

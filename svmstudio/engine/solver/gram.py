@@ -1,15 +1,22 @@
 """K as an operator: a block of it, a product with it, its diagonal."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmstudio.engine.arrays import Floats, Ints, Matrix, dense, is_dense, row_squares
 from svmstudio.engine.kernels import Kernel, Linear
 from svmstudio.engine.steps import Stage, in_steps
 
+N = TypeVar("N", bound=np.generic)
+
 _STORED_ROWS = 5000  # a matrix this size takes 200 MB
+
+
+def _some(array: NDArray[N], rows: Ints | None) -> NDArray[N]:
+    return array if rows is None else array[rows]
 
 
 class Gram(Protocol):
@@ -22,8 +29,8 @@ class Gram(Protocol):
 
     def block(self, rows: Ints, columns: Ints) -> Floats: ...
 
-    def product(self, columns: Ints, weights: Floats) -> Floats:
-        """K[:, columns] @ weights."""
+    def product(self, columns: Ints, weights: Floats, rows: Ints | None) -> Floats:
+        """K[rows, columns] @ weights, for all rows if they are None."""
 
     def take(self, rows: Ints) -> "Gram":
         """The operator for these variables alone. Rows may repeat."""
@@ -50,8 +57,10 @@ class KernelGram:
     def block(self, rows: Ints, columns: Ints) -> Floats:
         return self.kernel.block(self.x, self.rows[rows], self.x, self.rows[columns])
 
-    def product(self, columns: Ints, weights: Floats) -> Floats:
-        return self.kernel.product(self.x, self.rows, self.x, self.rows[columns], weights)
+    def product(self, columns: Ints, weights: Floats, rows: Ints | None) -> Floats:
+        return self.kernel.product(
+            self.x, _some(self.rows, rows), self.x, self.rows[columns], weights
+        )
 
     def take(self, rows: Ints) -> "KernelGram":
         return KernelGram(self.kernel, self.x, self.rows[rows], self.diagonal[rows])
@@ -75,8 +84,8 @@ class FactorGram:
     def block(self, rows: Ints, columns: Ints) -> Floats:
         return dense(self.z[rows] @ self.z[columns].T)
 
-    def product(self, columns: Ints, weights: Floats) -> Floats:
-        return np.asarray(self.z @ (weights @ self.z[columns]))
+    def product(self, columns: Ints, weights: Floats, rows: Ints | None) -> Floats:
+        return _some(self.z @ (weights @ self.z[columns]), rows)
 
     def take(self, rows: Ints) -> "FactorGram":
         return FactorGram(self.z[rows], self.diagonal[rows])
@@ -100,8 +109,8 @@ class MatrixGram:
     def block(self, rows: Ints, columns: Ints) -> Floats:
         return self.matrix.take(self.rows[rows], axis=0).take(self.rows[columns], axis=1)
 
-    def product(self, columns: Ints, weights: Floats) -> Floats:
-        return (weights @ self.matrix[self.rows[columns]])[self.rows]
+    def product(self, columns: Ints, weights: Floats, rows: Ints | None) -> Floats:
+        return (weights @ self.matrix[self.rows[columns]])[_some(self.rows, rows)]
 
     def take(self, rows: Ints) -> "MatrixGram":
         return MatrixGram(self.matrix, self.rows[rows])

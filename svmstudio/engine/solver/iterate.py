@@ -1,29 +1,19 @@
 """The solver's working state: a feasible β with its gradient."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
 
 from svmstudio.engine.arrays import Floats, Ints, Mask
 from svmstudio.engine.solver.problem import Problem
+from svmstudio.engine.solver.survey import Survey
 from svmstudio.engine.steps import WORK_PER_STEP
 
 # Solver stages yield the iterate that they are working on, which may be a restricted one.
 Rounds: TypeAlias = Generator["Iterate", None, None]
 
 EPSILON = 1e-15
-
-
-@dataclass(frozen=True)
-class Survey:
-    """How far from optimal each variable is. Positive values violate the KKT conditions."""
-
-    fall: Floats  # −inf where the variable cannot fall
-    rise: Floats
-    violation: float
-    levels: tuple[float, ...]
 
 
 class Iterate:
@@ -38,7 +28,7 @@ class Iterate:
         self.beta = beta
         self.f = gradient
         self.parent = parent
-        self.spans = problem.spans
+        self._edges = np.array([0, *problem.splits, len(beta)])
         self.travelled = 0.0  # Σ|Δβ| since f was computed afresh, which bounds its drift
         self._survey: Survey | None = None
 
@@ -53,37 +43,15 @@ class Iterate:
     @property
     def survey(self) -> Survey:
         if self._survey is None:
-            fall = np.where(self.beta > self.problem.lo, self.f, -np.inf)
-            rise = np.where(self.beta < self.problem.hi, -self.f, -np.inf)
-            # Without an equality the level is zero, as if one more variable were free there.
-            least = -np.inf if self.problem.totals else 0.0
-            violation, levels = 0.0, []
-            for span in self.spans:
-                top = float(fall[span].max(initial=least))
-                bottom = -float(rise[span].max(initial=least))
-                fall[span] -= bottom
-                rise[span] += top
-                violation = max(top - bottom, violation)
-                ends = [end for end in (top, bottom) if abs(end) < np.inf]
-                levels.append(sum(ends) / len(ends) if ends and self.problem.totals else 0.0)
-            self._survey = Survey(fall, rise, violation, tuple(levels))
+            problem = self.problem
+            self._survey = Survey.of(
+                self.f, self.beta, problem.lo, problem.hi, self._edges, bool(problem.totals)
+            )
         return self._survey
-
-    def worst(self, count: int, skip: Mask) -> Ints:
-        """Up to `count` of the worst violators on each side, shared between the groups."""
-        chosen = np.zeros(len(self.beta), bool)
-        count = max(1, count // len(self.spans))
-        for urge in (self.survey.fall, self.survey.rise):
-            for span in self.spans:
-                rows = span.start + ((urge[span] > 0) & ~skip[span]).nonzero()[0]
-                if len(rows) > count:
-                    rows = rows[urge[rows].argpartition(-count)[-count:]]
-                chosen[rows] = True
-        return chosen.nonzero()[0]
 
     def edges(self, rows: Ints) -> Ints:
         """Where each group starts within sorted rows, and where the last one ends."""
-        return rows.searchsorted([0, *self.problem.splits, len(self.beta)])
+        return rows.searchsorted(self._edges)
 
     def move(self, rows: Ints, values: Floats) -> Rounds:
         """Set β[rows] and update f, pausing within a long update."""
@@ -95,6 +63,15 @@ class Iterate:
         self.travelled += float(np.abs(change).sum())
         self._survey = None
 
+    def absorb(self, inner: "Iterate", rows: Ints) -> Rounds:
+        """Take back a restriction to these rows. Only the others' gradient has to be updated."""
+        change = inner.beta - self.beta[rows]
+        changed, others = change.nonzero()[0], np.delete(np.arange(len(self.beta)), rows)
+        f = self.f.copy()
+        f[others] += yield from self._product(rows[changed], change[changed], others)
+        f[rows], self.beta[rows] = inner.f, inner.beta
+        self.f, self.travelled, self._survey = f, self.travelled + inner.travelled, None
+
     def reset(self, beta: Floats) -> Rounds:
         """Adopt β, with a gradient computed afresh."""
         rows = beta.nonzero()[0]
@@ -105,13 +82,17 @@ class Iterate:
         self.beta, self.f, self.travelled = other.beta, other.f, other.travelled
         self._survey = None
 
-    def _product(self, columns: Ints, weights: Floats) -> Generator["Iterate", None, Floats]:
+    def _product(
+        self, columns: Ints, weights: Floats, rows: Ints | None = None
+    ) -> Generator["Iterate", None, Floats]:
         gram = self.problem.gram
         size = max(16, int(WORK_PER_STEP / max(gram.cost, 1)))
-        total = gram.product(columns[:size], weights[:size])
+        total = gram.product(columns[:size], weights[:size], rows)
         for start in range(size, len(columns), size):
             yield self
-            total += gram.product(columns[start : start + size], weights[start : start + size])
+            total += gram.product(
+                columns[start : start + size], weights[start : start + size], rows
+            )
         return total
 
     def restrict(self, rows: Ints) -> "Iterate":

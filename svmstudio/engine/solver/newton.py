@@ -100,7 +100,7 @@ class _Design:
             matrix[g, :d] = matrix[:d, g] = root[span] @ weighted[span]
             matrix[g, g] += slopes[span].sum()
         matrix[np.diag_indices(len(right))] *= 1 + 1e-13  # keeps it regular when slopes are huge
-        return np.linalg.solve(matrix, right)
+        return np.asarray(np.linalg.solve(matrix, right))
 
 
 def _stage(
@@ -125,13 +125,14 @@ def _stage(
         zone = design.take(on_ramp)
         direction = zone.solve(slopes[on_ramp], ridge, design.transposed(beta) - pressure)
         change = design.times(direction)
-        share = _line_search(t, change, ramps, pressure @ direction, direction[:d] @ direction[:d])
+        slope, curve = float(pressure @ direction), float(direction[:d] @ direction[:d])
+        share = _line_search(t, change, ramps, slope, curve)
         theta += share * direction
         t += share * change
         yield state
         if not share * np.abs(change).max(initial=0.0) > 1e-3 * width or abs(share - 1) < 1e-6:
             break
-    return np.clip(centre - slopes * t, lo, hi)
+    return np.asarray(np.clip(centre - slopes * t, lo, hi))
 
 
 @compiled

@@ -8,9 +8,12 @@ from svmstudio.engine.arrays import Floats, Ints
 from svmstudio.engine.native import compiled
 from svmstudio.engine.solver.iterate import Iterate
 
-_SIZE = 256
-_WHOLE = 640  # a problem this small is one working set
-_INDEX_BITS = 1023  # working sets must fit in these
+_NEW = 512  # violators that join each working set
+_KEPT = 1200  # free variables that may stay in it
+_WHOLE = 800  # a problem this small is one working set
+_SHRINK = 0.75  # the unsettled share below which the other rows are set aside
+_BETWEEN_CHECKS = 2000  # the factor by which the violation falls before they are looked at again
+_INDEX_BITS = 4095  # working sets must fit in these
 
 
 def smo_screen(state: Iterate, target: float, pairs: int) -> Generator[Iterate, None, int]:
@@ -18,15 +21,16 @@ def smo_screen(state: Iterate, target: float, pairs: int) -> Generator[Iterate, 
     n = len(state.beta)
     rows = np.empty(0, np.intp)
     while pairs > 0 and (survey := state.survey).violation > target:
-        unsettled = np.maximum(survey.fall, survey.rise) > -0.1 * survey.violation
-        if n > _SIZE and np.count_nonzero(unsettled) < 0.5 * n:
+        if n > _WHOLE and survey.unsettled < _SHRINK * n:
             # Shrink for a while: rows firmly on a bound need no gradient until they are checked.
-            kept = unsettled.nonzero()[0]
+            kept = survey.unsettled_rows()
             inner = state.restrict(kept)
-            pairs = yield from smo_screen(inner, max(target, survey.violation / 100), pairs)
-            yield from state.move(kept, inner.beta)
+            pairs = yield from smo_screen(
+                inner, max(target, survey.violation / _BETWEEN_CHECKS), pairs
+            )
+            yield from state.absorb(inner, kept)
             continue
-        whole = n <= _WHOLE and (n <= _SIZE or len(rows) > 0)
+        whole = n <= _WHOLE
         rows = np.arange(n) if whole else _working_set(state, rows)
         problem, beta = state.problem, state.beta[rows]
         used = _smo(
@@ -38,9 +42,9 @@ def smo_screen(state: Iterate, target: float, pairs: int) -> Generator[Iterate, 
             state.edges(rows),
             bool(problem.totals),
             0.9 * target if whole else max(0.9 * target, 0.1 * survey.violation),
-            min(pairs, (100 if whole else 10) * len(rows)),
+            min(pairs, (100 if whole else 30) * len(rows)),
         )
-        pairs -= max(used, _SIZE)
+        pairs -= max(used, len(rows) // 4)
         yield from state.move(rows, beta)
         yield state
     return pairs
@@ -50,12 +54,9 @@ def _working_set(state: Iterate, previous: Ints) -> Ints:
     """Free members of the previous set, so that progress is not undone, and the worst others."""
     beta, problem = state.beta[previous], state.problem
     kept = previous[(beta > problem.lo[previous]) & (beta < problem.hi[previous])]
-    if len(kept) > _SIZE:
-        kept = np.random.default_rng(len(kept) + kept[0]).permutation(kept)[:_SIZE]
-    chosen = np.zeros(len(state.beta), bool)
-    chosen[kept] = True
-    chosen[state.worst(max(_SIZE - len(kept), _SIZE // 2) // 2, skip=chosen)] = True
-    return chosen.nonzero()[0]
+    if len(kept) > _KEPT:
+        kept = kept[(kept * 40503 + kept.sum()).astype(np.uint16).argsort()[:_KEPT]]  # shuffled
+    return state.survey.worst(_NEW // 2, beside=kept)
 
 
 @compiled

@@ -17,7 +17,6 @@ from svmstudio.engine.solver.problem import TOLERANCE, Outcome, Problem, Solutio
 from svmstudio.engine.solver.smo import smo_screen
 from svmstudio.engine.steps import Progress, Steps
 
-_SMALL = 600  # variables that quadprog can handle alone while the screens are being compiled
 _PATIENCE = 8  # finish rounds before a screen is tried
 _STALLED = 30  # rounds without progress before giving up
 _LOOSEST = 1e-2  # however little float64 resolves, a larger violation is not called optimal
@@ -53,11 +52,13 @@ class _Solver:
     def rounds_from(self, start: Floats | None) -> Rounds:
         state, problem = self.state, self.problem
         n = len(problem.p)
-        yield from state.reset(feasible(problem, state.beta if start is None else start))
+        yield from state.reset(self._tidy(state.beta if start is None else start))
         if start is not None and state.objective > 0 and not any(problem.totals):
             start = None  # worse than β = 0
             yield from state.reset(feasible(problem, np.zeros(n)))
-        since_screen = _PATIENCE if start is None else 0
+        # SMO continues from a warm start, so it is worth trying sooner than Newton, which does not.
+        head_start = 0 if isinstance(problem.gram, FactorGram) else _PATIENCE - 2
+        since_screen = _PATIENCE if start is None else head_start
         best, least, stalled = math.inf, math.inf, 0
         while self.rounds < 400 + n // 2 and stalled < _STALLED:
             if (yield from self._converged()):
@@ -79,7 +80,7 @@ class _Solver:
         yield from state.reset(state.beta)
 
     def _may_screen(self) -> bool:
-        return len(self.problem.p) > _SMALL or not native.compiling.is_set()
+        return len(self.problem.p) > native.SMALL or not native.compiling.is_set()
 
     def _screen(self) -> Rounds:
         state, gram = self.state, self.problem.gram
@@ -104,14 +105,18 @@ class _Solver:
         beta = state.beta.copy()
         if values is not None:
             beta[rows] = values
-        beta = feasible(self.problem, self._settled(beta), state.f)
+        beta = self._tidy(beta, state.f)
         changed = (beta != state.beta).nonzero()[0]
         yield from state.move(changed, beta[changed])
 
-    def _settled(self, beta: Floats) -> Floats:
-        """An equality can leave a variable a rounding error off its bound, where it would pass
-        for a free one and decide the bias. Put it on the bound."""
-        near = min(100 * EPSILON * np.abs(beta).max(), 1e-3 * self.asked / (self.largest or 1))
+    def _tidy(self, beta: Floats, gradient: Floats | None = None) -> Floats:
+        """A feasible β. An equality can leave a variable a rounding error off its bound, where it
+        would pass for a free one and decide the bias, so that is put on the bound."""
+        beta = feasible(self.problem, beta, gradient)
+        size = np.abs(beta)
+        near = min(
+            EPSILON * (100 * size.max() + size.sum()), 1e-3 * self.asked / (self.largest or 1)
+        )
         for bound in (self.problem.lo, self.problem.hi):
             np.copyto(beta, bound, where=np.abs(beta - bound) <= near)
         return beta
@@ -144,4 +149,6 @@ class _Solver:
         beta, f = state.unrestricted()
         survey = state.survey
         status = Status(outcome, survey.violation, self.tolerance, self.rounds, self.calls)
-        return Solution(beta, f, survey.levels, 0.5 * float(beta @ (f + self.problem.p)), status)
+        return Solution(
+            beta, f, tuple(survey.levels), 0.5 * float(beta @ (f + self.problem.p)), status
+        )

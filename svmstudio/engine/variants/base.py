@@ -1,5 +1,6 @@
 """What a variant is given, and what it returns."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -93,7 +94,7 @@ class Dual:
     def norm(self) -> float:
         """√(βᵀKβ)."""
         solution = self.solution
-        return float(max(solution.beta @ (solution.gradient + self.signs), 0.0) ** 0.5)
+        return math.sqrt(max(float(solution.beta @ (solution.gradient + self.signs)), 0.0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +105,7 @@ class Task:
     largest: float  # max k(x, x)
     warm: Mapping[Dial, Dual]
     tolerance: float
+    rough: bool  # in mid-gesture, where what the eye cannot see may be left out
 
     @property
     def worth_threads(self) -> bool:

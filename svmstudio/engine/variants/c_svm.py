@@ -49,7 +49,8 @@ def _as_hard(fit: MarginFit) -> Fit:
     clashes = len(fit.marks()[Role.CLASH])
     note = (
         f"No hard margin exists: this kernel cannot separate the classes, and {clashes:,} "
-        f"{'point clashes' if clashes == 1 else 'points clash'}. Use a soft margin or another kernel."
+        f"{'point clashes' if clashes == 1 else 'points clash'}. "
+        "Use a soft margin or another kernel."
     )
     return replace(fit, notes=(note,)) if clashes else fit
 

@@ -20,7 +20,7 @@ from svmstudio.engine.parameters import Choice, Number, Option, PerClass
 from svmstudio.engine.rules import Dial, Nearest
 from svmstudio.engine.scaling import Scaling
 from svmstudio.engine.solver import gram_of
-from svmstudio.engine.steps import Progress, Stage, Steps, gather, in_steps, then
+from svmstudio.engine.steps import WORK_PER_STEP, Progress, Stage, Steps, gather, in_steps, then
 from svmstudio.engine.surfaces import Planes, Surfaces, expand
 from svmstudio.engine.variants.base import (
     CLASS_WEIGHT,
@@ -121,7 +121,7 @@ class _Plane:
 def _fit(task: Task) -> Steps[Fit]:
     x, classes = task.samples.x, task.samples.classes
     direct = isinstance(task.kernel, Linear) and x.shape[1] <= min(x.shape[0], _MOST_FEATURES)
-    factor = None if direct else (yield from factorise(task.kernel, x))
+    factor = None if direct else (yield from factorise(task.kernel, x, task.rough))
     features = dense(x) if factor is None else factor.features
 
     def join(planes: list[_Plane]) -> Fit:
@@ -183,13 +183,15 @@ def _plane(task: Task, features: Floats, k: int) -> Steps[_Plane]:
 def _inverse_root(rows: Floats, ridge: float) -> Stage[Floats]:
     """R⁻¹, where RᵀR = rowsᵀrows + ridge · I."""
     d = rows.shape[1]
-    matrix = np.empty((d, d))
-    yield from in_steps(lambda part: np.matmul(rows.T[part], rows, out=matrix[part]), d, rows.size)
+    matrix = np.zeros((d, d))
+    for part in np.array_split(rows, 1 + int(rows.size * d / 2 / WORK_PER_STEP)):
+        matrix += part.T @ part
+        yield Progress()
     # The relative part keeps the matrix regular where the ridge is lost beside huge values.
     matrix[np.diag_indices(d)] = matrix.diagonal() * (1 + 1e-15 * (d + 8)) + ridge
     upper = np.linalg.cholesky(matrix).T
     yield Progress()
-    return np.asarray(lapack.dtrtri(upper)[0]) if d else upper
+    return np.asarray(lapack.dtrtri(upper)[0] if d else upper)
 
 
 TWIN = Variant(

@@ -138,7 +138,7 @@ class BiasPanel(QWidget):
             self.show_analysis(self._analysis)
 
     def _shift(self, shift: float) -> None:
-        if self._analysis is not None:
+        if self._analysis is not None and self._dial is not None:
             shifts = {**self._analysis.model.rule.shifts, self._dial: shift}
             self._editor.apply(
                 "Shift bias", self._editor.document.with_settings(bias="manual", shifts=shifts)

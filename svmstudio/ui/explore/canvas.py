@@ -195,10 +195,8 @@ class Canvas(Plot):
         if row is None:
             self.hover.hide()
         else:
-            scene = self.live.scene if self.live.current else None
-            self.hover.describe(
-                self.bench.data, row, scene and scene.analysis, self._position.toPoint()
-            )
+            analysis = self.live.analysis if self.live.current else None
+            self.hover.describe(self.bench.data, row, analysis, self._position.toPoint())
 
     def _show_cursor(self, on_point: bool) -> None:
         shape = Qt.CursorShape

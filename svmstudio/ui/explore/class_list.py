@@ -36,7 +36,9 @@ class ClassList(Card):
         super().__init__("Classes")
         self._bench = bench
         self._shown: dict[int, str] = {}
-        self.tree = tree = QTreeWidget(columnCount=2, rootIsDecorated=False, headerHidden=True)
+        self.tree = tree = QTreeWidget(columnCount=2)
+        tree.setRootIsDecorated(False)
+        tree.setHeaderHidden(True)
         tree.setAccessibleName("Class to draw")
         tree.setMinimumHeight(54)
         tree.header().setStretchLastSection(False)
@@ -67,8 +69,7 @@ class ClassList(Card):
             self.tree.setCurrentItem(item)
 
     def _items(self) -> list[QTreeWidgetItem]:
-        root = self.tree.invisibleRootItem()
-        return [root.child(index) for index in range(root.childCount())]
+        return self.tree.findItems("", Qt.MatchFlag.MatchContains)
 
     def _rebuild(self) -> None:
         data = self._bench.data
@@ -93,7 +94,7 @@ class ClassList(Card):
         self._bench.brush = list(self._shown)[self.tree.indexOfTopLevelItem(item)]
 
     def _start_renaming(self) -> None:
-        self.tree.editItem(self.tree.currentItem(), 0)
+        self.tree.edit(self.tree.currentIndex().siblingAtColumn(0))
 
     def _renamed(self) -> None:
         typed = dict(zip(self._shown, (item.text(0) for item in self._items()), strict=True))

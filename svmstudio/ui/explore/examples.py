@@ -28,7 +28,9 @@ class Examples(Card):
         grid = QGridLayout()
         grid.setSpacing(1)
         for index, (key, generator) in enumerate(GENERATORS.items()):
-            self.buttons[key] = button = QToolButton(checkable=True, iconSize=_THUMBNAIL)
+            self.buttons[key] = button = QToolButton()
+            button.setCheckable(True)
+            button.setIconSize(_THUMBNAIL)
             button.setObjectName("example")
             button.setText(generator.label)
             button.setToolTip(tip(generator.help))
@@ -84,4 +86,4 @@ def _thumbnail(generator: Generator) -> QIcon:
         for k in data.classes:
             stamp(painter, Symbol(k, 1.35), pixels[data.y == k])
 
-    return QIcon(rendered(*size, 2, draw))
+    return QIcon(rendered(size[0], size[1], 2, draw))

@@ -32,8 +32,8 @@ class Readout(Card):
         )
         self.validated = _Tile(
             "Cross-validated",
-            "The share right among points left out of the fit, a fold at a time. Scaling, automatic γ "
-            "and OVP are learned again in every fold. It fills in when you pause.",
+            "The share right among points left out of the fit, a fold at a time. "
+            "Scaling, automatic γ and OVP are learned again in every fold.",
         )
         self.remark = label(style="small", wrap=True)
         self.classes = Sheet(("Accuracy by class", "Training", "Cross-val."))
@@ -47,7 +47,7 @@ class Readout(Card):
 
     def refresh(self, stale: bool) -> None:
         live = self._live
-        analysis = live.scene.analysis if live.scene else None
+        analysis = live.analysis
         trained = analysis.training.confusion if analysis and analysis.training else None
         score = live.score if trained and live.current else None
         validated, waiting = (

@@ -121,7 +121,7 @@ def _brush(label: str, change: Callable[[Bench, Ints], Dataset]) -> Callable[...
         while now:
             # Everything near the path since the last event, so that a quick stroke has no gaps.
             points, path = (bench.data.x - last.at) / now.pixel, (now.at - last.at) / now.pixel
-            along = np.clip(points @ path / max(path @ path, 1e-9), 0, 1)
+            along = np.clip(points @ path / (path @ path + 1e-9), 0, 1)
             touched = np.hypot(*(points - along[:, None] * path).T) <= bench.radius
             bench.edit(label, change(bench, touched.nonzero()[0]))
             last, now = now, (yield)
@@ -153,7 +153,7 @@ TOOLS = (
         "Add",
         "plus-circle",
         "A",
-        "Click to add a point of the chosen class. Drag a point to move it; right-click to erase it.",
+        "Click to add a point of the chosen class. Drag one to move it, right-click to erase it.",
         _add,
         grabs=True,
     ),

@@ -118,10 +118,10 @@ class Explore(QWidget):
     def _refresh(self) -> None:
         self._details.stop()
         live = self.live
-        analysis = live.scene.analysis if live.scene else None
+        analysis = live.analysis
         self.classes.refresh()
         self.examples.refresh()
-        self.model.refresh(analysis and analysis.model)
+        self.model.refresh(analysis.model if analysis else None)
         self.legend.show_scene(live.scene)
         self.readout.refresh(stale=self.canvas.layers.stale)
         self.bias.show_analysis(analysis)

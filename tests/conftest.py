@@ -1,0 +1,18 @@
+import os
+
+import pytest
+
+from tests import shared
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--awkward", type=int, default=240, help="how many awkward problems to solve")
+
+
+@pytest.fixture
+def load():
+    if not shared.CLEAN.is_dir():
+        pytest.skip("the shared data sets are not beside this checkout")
+    return shared.load
