@@ -123,7 +123,9 @@ def _roles(table: Table, names: list[str]) -> tuple[list[int], int, list[int]]:
 
 
 def _mostly_numbers(cells: list[str]) -> bool:
-    return 2 * sum(map(looks_numeric, cells)) > sum(not is_missing(v) for v in cells)
+    """Generous, so that a column with odd cells is refused by cell and not taken for classes."""
+    numbers = [v for v in cells if looks_numeric(v)]
+    return len(set(numbers)) > 5 or 2 * len(numbers) > sum(not is_missing(v) for v in cells)
 
 
 def _is_identifier(table: Table, column: int, cells: list[str], numeric: bool) -> bool:

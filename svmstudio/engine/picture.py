@@ -30,7 +30,7 @@ def draw(model: Model, window: Window, nodes: int) -> Picture:
         before = model.fit.rule.decide(values)
         original = _boundary(model.fit.rule, *before, window)
         curves.append(Curve(Role.ORIGINAL, original))
-        arrows = _arrows(original, boundary, window, model.scaling.spread)
+        arrows = _arrows(original, boundary, model.scaling.spread)
     curves.append(Curve(Role.BOUNDARY, boundary))
     strength = (255 * confidence / (confidence + 1)).astype(np.uint8)
     shape = nodes, nodes
@@ -69,15 +69,15 @@ def _zero_lines(field: Floats, window: Window) -> list[Floats]:
     return cast(list[Floats], tracer.lines(0.0))
 
 
-def _arrows(old: list[Floats], new: list[Floats], window: Window, unit: Floats) -> list[Floats]:
-    """From the middle of the longest old lines to the nearest point of the new boundary."""
+def _arrows(old: list[Floats], new: list[Floats], unit: Floats) -> list[Floats]:
+    """From each of the longest old lines to the new boundary, where the gap is fairly wide."""
     if not old or not new:
         return []
     targets = np.concatenate(new)
-    centre = np.array([window.left + window.right, window.bottom + window.top]) / 2
     arrows = []
     for line in sorted(old, key=len)[-3:]:
-        tail = line[np.square((line - centre) / unit).sum(axis=1).argmin()]
-        head = targets[np.square((targets - tail) / unit).sum(axis=1).argmin()]
-        arrows.append(np.array([tail, head]))
+        tails = line[np.linspace(0.2 * len(line), 0.8 * len(line), 7).astype(int)]
+        gaps = np.square((targets - tails[:, None]) / unit).sum(axis=2)
+        chosen = gaps.min(axis=1).argsort(kind="stable")[4]
+        arrows.append(np.array([tails[chosen], targets[gaps[chosen].argmin()]]))
     return arrows

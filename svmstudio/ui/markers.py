@@ -79,7 +79,7 @@ def curve_pen(role: Role, owner: int | None) -> QPen:
         Role.BOUNDARY: pen(colour, 2.0),
         Role.PLANE: pen(colour, 2.5),
         Role.MARGIN: pen(colour, 1.0, (5, 3)),
-        Role.ORIGINAL: pen(colour, 1.0, (2, 3)),
+        Role.ORIGINAL: pen(colour, 1.0, (3, 2)),
     }[role]
 
 

@@ -1,4 +1,4 @@
-"""Paints the canvas: regions, marks, points and curves, in that order."""
+"""Paints the canvas: regions, guide curves, marks, points, and the boundary on top."""
 
 from functools import lru_cache
 
@@ -53,6 +53,11 @@ class Layers(pg.GraphicsObject):  # type: ignore[misc]
         painter.setOpacity(0.45 if self.stale else 1.0)
         if scene is not None:
             self._regions(painter, scene.picture)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for curve in scene.picture.curves:
+                if curve.role not in self.hidden and curve.role != Role.BOUNDARY:
+                    self._curve(painter, curve, scene)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             self._marks(painter, scene, data, radius)
         painter.setOpacity(1.0)
         self._points(painter, data, radius)
@@ -66,7 +71,7 @@ class Layers(pg.GraphicsObject):  # type: ignore[misc]
         if scene is not None:
             painter.setOpacity(0.45 if self.stale else 1.0)
             for curve in scene.picture.curves:
-                if curve.role not in self.hidden:
+                if curve.role not in self.hidden and curve.role == Role.BOUNDARY:
                     self._curve(painter, curve, scene)
             if Role.ORIGINAL not in self.hidden:
                 for arrow in scene.picture.arrows:
