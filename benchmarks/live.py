@@ -12,8 +12,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QSettings
 from sklearn.svm import SVC
 
-from benchmarks.timing import Result, timed
+from benchmarks.timing import Result, combinations, timed
 from svmstudio.engine.kernels.base import grid_points
+from svmstudio.engine.samples import Goal
+from svmstudio.engine.variants import VARIANTS
 from svmstudio.jobs.warmup import exercise
 from svmstudio.project.document import Document
 from svmstudio.ui.app import application
@@ -24,8 +26,10 @@ MOVES = 120
 BASELINE = "sklearn SVC refit + grid"
 
 
-def points(size):
-    return Document().with_example("moons", size=size, noise=0.4)
+def points(size, variant="svc", **settings):
+    example = "wave" if VARIANTS[variant].goal == Goal.REGRESS else "moons"
+    document = Document().with_example(example, size=size, noise=0.4)
+    return document.with_settings(variant=variant, **settings)
 
 
 @cache
@@ -53,11 +57,10 @@ def follow(driver, mouse, path):
 
 
 def drag_point(driver):
-    """A free support vector, round a circle that crosses the boundary."""
-    dual = driver.analysis.model.fit.duals[0]
-    row = dual.rows[((dual.alpha > 0) & (dual.alpha < dual.caps)).argmax()]
+    """The point nearest the middle, round a circle that crosses the boundary."""
+    row = np.square(driver.data.x - driver.data.x.mean(axis=0)).sum(axis=1).argmin()
     start, angles = driver.pixel(*driver.data.x[row]), np.linspace(0, 2 * np.pi, MOVES)
-    path = [start + QPointF(80 * np.sin(a), 80 - 80 * np.cos(a)) for a in angles]
+    path = [start + QPointF(60 * np.sin(a), 60 - 60 * np.cos(a)) for a in angles]
     return follow(driver, driver.mouse(), path)
 
 
@@ -69,27 +72,42 @@ def drag_slider(name, driver):
 
 
 def drag_bias(driver):
-    strip = driver.explore.bias.strip
+    strip = driver.explore.details.bias.strip
     middle = strip.box.sceneBoundingRect().center()
     return follow(
         driver, Mouse(strip.viewport()), [middle + QPointF(i - 60, 0) for i in range(MOVES)]
     )
 
 
-def gesture(move, size, **settings):
-    driver = Driver(MainWindow(points(size).with_settings(**settings)))
+def frames(move, document):
+    driver = Driver(MainWindow(document))
     driver.settle()
     times = move(driver)
     driver.close()
-    remark = f"95th percentile {1000 * np.percentile(times, 95):.0f} ms"
-    return Result(float(np.median(times)), BASELINE, refit_and_grid(size), remark)
+    return float(np.median(times)), f"95th percentile {1000 * np.percentile(times, 95):.0f} ms"
+
+
+def gesture(move, size, **settings):
+    seconds, remark = frames(move, points(size, **settings))
+    return Result(seconds, BASELINE, refit_and_grid(size), remark)
+
+
+@cache
+def usual_drag():
+    return frames(drag_point, points(1000))[0]
+
+
+def beside_the_usual(document):
+    seconds, remark = frames(drag_point, document)
+    remark = f"{seconds / usual_drag():.1f} times as long, {remark}"
+    return Result(seconds, "our RBF C-SVM", usual_drag(), remark)
 
 
 def stop(size, **settings):
     """The worst of several clicks on Stop, at different moments of a slow fit."""
     times = []
     for wait in (0.0, 0.1, 0.2, 0.3, 0.45):
-        driver = Driver(MainWindow(points(size).with_settings(**settings)))
+        driver = Driver(MainWindow(points(size, **settings)))
         button = driver.window.status.stop
         wait_until(button.isVisible)
         wait_until(partial(lambda end: perf_counter() > end, perf_counter() + wait))
@@ -118,3 +136,12 @@ def cases():
         yield "bias-line-2000", partial(gesture, drag_bias, 2000)
         yield "stop-rbf-50000", partial(stop, 50_000, C=100.0, gamma=10.0)
         yield "stop-twin-20000", partial(stop, 20_000, variant="twin", kernel="rbf", gamma=30.0)
+        for variant, kernel in combinations():
+            document = points(1000, variant, kernel=kernel)
+            yield f"each-{variant}-{kernel or 'own'}-1000", partial(beside_the_usual, document)
+        for source in ("full", "information", "importance", "learned"):
+            document = points(1000, "modified", source=source)
+            yield f"each-modified-{source}-1000", partial(beside_the_usual, document)
+        four = points(1000).pinned().with_settings(variant="nu-svc").pinned()
+        four = four.with_settings(variant="twin").pinned().with_settings(variant="ls-svc")
+        yield "four-panes-1000", partial(beside_the_usual, four)

@@ -4,6 +4,9 @@ from statistics import median
 from time import perf_counter
 from typing import NamedTuple
 
+from svmstudio.engine.kernels import KERNELS
+from svmstudio.engine.variants import VARIANTS
+
 
 class Result(NamedTuple):
     seconds: float
@@ -26,3 +29,10 @@ def timed(work, budget=2.0):
         work()
         times.append(perf_counter() - start)
     return median(times)
+
+
+def combinations():
+    """Each variant with each kernel, or with None if it has no choice of kernel."""
+    for key, variant in VARIANTS.items():
+        has_kernel = any(parameter.name == "kernel" for parameter in variant.parameters)
+        yield from ((key, kernel) for kernel in (KERNELS if has_kernel else [None]))

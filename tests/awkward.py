@@ -1,10 +1,13 @@
 """Seeded awkward problems, and a KKT check that shares no code with the engine."""
 
 import numpy as np
+from scipy.interpolate import BSpline
 from scipy.spatial.distance import cdist
+from scipy.special import diric
 
-from svmstudio.engine.model import ModelSpec, fit_model
+from svmstudio.engine.model import fit_model
 from svmstudio.engine.samples import Samples
+from svmstudio.engine.spec import ModelSpec
 from svmstudio.engine.steps import run
 
 KINDS = ("plain", "duplicates", "conflicting", "grid", "collinear", "noise", "unscaled", "lopsided")
@@ -58,11 +61,38 @@ def awkward_problem(seed):
 
 
 def kernel_matrix(kernel, a, b):
-    if kernel.key == "rbf":
-        return np.exp(-kernel.gamma * cdist(a, b, "sqeuclidean"))
-    if kernel.key == "poly":
-        return (kernel.gamma * a @ b.T + kernel.coef0) ** kernel.degree
+    """From the textbook formulas, with the scales that the kernel has learned."""
+    if kernel.key in ("sum", "product"):
+        first, second = (kernel_matrix(part, a, b) for part in (kernel.first, kernel.second))
+        return first + second if kernel.key == "sum" else first * second
+    u, v = a[:, None, :], b[None, :, :]
+    match kernel.key:
+        case "rbf":
+            return np.exp(-kernel.gamma * cdist(a, b, "sqeuclidean"))
+        case "exponential":
+            return np.exp(-kernel.gamma * cdist(a, b))
+        case "poly":
+            return (kernel.gamma * a @ b.T + kernel.coef0) ** kernel.degree
+        case "sigmoid":
+            return np.tanh(kernel.gamma * a @ b.T + kernel.coef0)
+        case "anova":
+            return np.exp(-kernel.gamma * (u - v) ** 2).sum(axis=2) ** kernel.degree
+        case "fourier":
+            return diric(2 * np.pi * kernel.frequency * (u - v), 2 * kernel.harmonics + 1).prod(
+                axis=2
+            )
+        case "bspline":
+            bell = BSpline.basis_element(np.arange(-kernel.order - 1, kernel.order + 2), False)
+            return (np.nan_to_num(bell(kernel.gamma * (u - v))) / bell(0)).prod(axis=2)
+        case "spline":
+            u, v = (kernel.scale * (each - kernel.origin) for each in (u, v))
+            return (_spline(u, v) / np.sqrt(_spline(u, u) * _spline(v, v))).prod(axis=2)
     return a @ b.T
+
+
+def _spline(u, v):
+    m = np.maximum(np.minimum(u, v), 0)
+    return 1 + u * v + u * v * m - (u + v) * m**2 / 2 + m**3 / 3
 
 
 def kkt_afresh(model, samples):
@@ -70,7 +100,7 @@ def kkt_afresh(model, samples):
     (dual,) = model.fit.duals
     x = samples.x - samples.x.mean(axis=0) if model.kernel.key == "linear" else samples.x
     matrix = kernel_matrix(model.kernel, x, x)
-    beta, y = dual.solution.beta, np.where(samples.y == samples.y.max(), 1.0, -1.0)
+    beta, y = dual.beta, np.where(samples.y == samples.y.max(), 1.0, -1.0)
     alpha = beta * y
     assert (alpha >= 0).all()
     assert (alpha <= dual.caps).all()

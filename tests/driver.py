@@ -47,11 +47,18 @@ class Mouse:
 
 class Driver:
     def __init__(self, window):
-        self.window, self.explore, self.live = window, window.explore, window.live
-        self.canvas, self.editor = window.explore.canvas, window.editor
+        self.window, self.explore, self.editor = window, window.explore, window.editor
         window.show()
         QTest.qWaitForWindowExposed(window)
         window.activateWindow()
+
+    @property
+    def live(self):
+        return self.window.models.active
+
+    @property
+    def canvas(self):
+        return self.explore.panes.active
 
     @property
     def data(self):
@@ -63,10 +70,12 @@ class Driver:
 
     def settle(self):
         """Wait for the fit, its sharp picture, its score and the panels."""
-        wait_until(lambda: self.live.idle and self.window.files.idle and self.explore.up_to_date)
+        wait_until(
+            lambda: self.window.models.idle and self.window.files.idle and self.explore.up_to_date
+        )
 
     def close(self):
-        self.editor.amend(self.editor.document.cleared())
+        self.window.files.may_close = lambda: True
         self.window.close()
         self.window.deleteLater()
 
@@ -99,7 +108,8 @@ class Driver:
         QTest.mouseClick(tree.viewport(), LEFT, PLAIN, at)
 
     def control(self, name):
-        return self.explore.model.form.control(name) or self.explore.examples.form.control(name)
+        forms = self.explore.model.form, self.explore.examples.form, self.explore.classes.testing
+        return next(filter(None, (form.control(name) for form in forms)), None)
 
     def choose(self, name, text):
         box = self.control(name).box

@@ -6,6 +6,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import scale
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+from svmstudio import estimators
 from svmstudio.estimators import OVPSVC, SVC, TwinSVC
 from tests.awkward import kernel_matrix, kkt_afresh, samples_of
 
@@ -119,6 +120,8 @@ def test_bad_settings_are_named(settings, message):
 
 def exemptions(estimator):
     reason = 'As in scikit-learn\'s SVC, gamma="scale" counts each row once whatever its weight.'
+    if isinstance(estimator, estimators.ModifiedSVC):
+        reason = "A is learned from the rows as they are, whatever their weight."
     exempt = {
         f"check_sample_weight_equivalence_on_{kind}_data": reason for kind in ("dense", "sparse")
     }
@@ -129,7 +132,10 @@ def exemptions(estimator):
     return exempt
 
 
-@parametrize_with_checks([SVC(), OVPSVC(), TwinSVC()], expected_failed_checks=exemptions)
+@parametrize_with_checks(
+    [*(getattr(estimators, name)() for name in estimators.__all__), TwinSVC(loss="squared")],
+    expected_failed_checks=exemptions,
+)
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 

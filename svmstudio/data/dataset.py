@@ -9,7 +9,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from svmstudio.engine.arrays import Floats, Ints
-from svmstudio.engine.samples import Samples
+from svmstudio.engine.samples import Goal, Samples
 
 
 class DataError(ValueError):
@@ -28,6 +28,8 @@ class Dataset:
     features: tuple[str, ...] = ("x", "y")
     target: str = "class"
     plane: bool = True  # the axes share one unit, so the points are neither scaled nor stretched
+    # The ids of the test rows, rising. Negative ones are extra draws, not part of the user's data.
+    held: Ints = field(default_factory=lambda: np.empty(0, np.intp))
 
     def __len__(self) -> int:
         return len(self.y)
@@ -35,6 +37,34 @@ class Dataset:
     @cached_property
     def samples(self) -> Samples:
         return Samples(self.x, self.y, self.ids, plane=self.plane)
+
+    def samples_for(self, goal: Goal) -> Samples:
+        """Regression predicts the last column from the others. Only classification uses classes."""
+        if goal == Goal.CLASSIFY:
+            return self.samples
+        unlabelled = replace(self.samples, y=np.zeros_like(self.y))
+        if goal == Goal.ENCLOSE:
+            return unlabelled
+        return replace(unlabelled, x=self.x[:, :-1].copy(), target=self.x[:, -1])
+
+    @cached_property
+    def test_rows(self) -> Ints:
+        return self.rows_of(self.held)
+
+    @cached_property
+    def training_rows(self) -> Ints:
+        return np.delete(np.arange(len(self)), self.test_rows)
+
+    @property
+    def training(self) -> "Dataset":
+        return self._training if len(self.test_rows) else self
+
+    @cached_property
+    def _training(self) -> "Dataset":
+        return self.take(self.training_rows)
+
+    def take(self, rows: Ints) -> "Dataset":
+        return replace(self, x=self.x[rows], y=self.y[rows], ids=self.ids[rows])
 
     @cached_property
     def counts(self) -> dict[int, int]:
@@ -49,7 +79,7 @@ class Dataset:
         return np.compress(self.ids[rows] == ids, rows)
 
     def with_rows(self, x: Floats, y: Ints | int) -> "Dataset":
-        first = self.ids[-1] + 1 if len(self) else 0
+        first = 1 + max([-1, *self.ids[-1:], *self.held[-1:]])
         return replace(
             self,
             x=np.concatenate([self.x, x]),
@@ -58,10 +88,7 @@ class Dataset:
         )
 
     def without_rows(self, rows: Ints) -> "Dataset":
-        if not len(rows):
-            return self
-        kept = np.delete(np.arange(len(self)), rows)
-        return replace(self, x=self.x[kept], y=self.y[kept], ids=self.ids[kept])
+        return self.take(np.delete(np.arange(len(self)), rows)) if len(rows) else self
 
     def moved(self, rows: Ints, to: Floats) -> "Dataset":
         x = self.x.copy()

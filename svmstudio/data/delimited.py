@@ -54,7 +54,7 @@ def parse_table(text: str) -> Table:
         raise DataError("It is empty.")
     width = _width(rows)
     if not width:
-        raise DataError("No row has two numbers and a class.")
+        raise DataError("No row has two numbers.")
     header, first = _start(rows, width)
     if header and len(header) == width - 1:
         header = ["", *header]  # R leaves out the name of its column of row names

@@ -10,6 +10,7 @@ from numpy.random import Generator as Random
 from svmstudio.data.dataset import Dataset
 from svmstudio.engine.arrays import Floats
 from svmstudio.engine.parameters import Number, Parameter, resolve
+from svmstudio.engine.samples import Goal
 
 SIZE = Number(
     name="size",
@@ -67,18 +68,21 @@ class Generator:
     shape: Shape
     classes: int = 2
     imbalance: float = 1.0
+    goal: Goal = Goal.CLASSIFY
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
-        return SIZE, NOISE, replace(IMBALANCE, default=self.imbalance), SEED
+        imbalance = [replace(IMBALANCE, default=self.imbalance)] * (self.classes > 1)
+        return SIZE, NOISE, *imbalance, SEED
 
-    def __call__(self, **chosen: Any) -> Dataset:
+    def __call__(self, draw: int = 0, **chosen: Any) -> Dataset:
+        """Each `draw` is an independent sample with the same settings."""
         values = resolve(self.parameters, chosen)
         size, others = int(values["size"]), self.classes - 1
-        small = max(2, int(size / (values["imbalance"] + others)))
+        small = max(2, int(size / (values.get("imbalance", 1) + others)))
         data = Dataset()
         for k, count in enumerate([size - others * small] + [small] * others):
-            random = np.random.default_rng([int(values["seed"]), k])
+            random = np.random.default_rng([int(values["seed"]), k, draw])
             data = data if k in data.classes else data.with_new_class()
             data = data.with_rows(self.shape(random, k, count, values["noise"]), k)
         return data
@@ -146,6 +150,17 @@ def _outliers(random: Random, k: int, n: int, noise: float) -> Floats:
     return _jitter(random, side * [1.5, 0.4], 0.3 + 0.7 * noise)
 
 
+def _wave(random: Random, k: int, n: int, noise: float) -> Floats:
+    x = random.uniform(-4, 4, n)
+    return np.column_stack([x, 1.2 * np.sin(1.3 * x) + 0.15 * x + noise * random.normal(size=n)])
+
+
+def _clouds(random: Random, k: int, n: int, noise: float) -> Floats:
+    points = _jitter(random, np.outer(random.choice([-1, 1], n), [1.5, 0.5]), 0.3 + 0.7 * noise)
+    points[: n // 20] = random.uniform([-3.6, -2.2], [3.6, 2.2], (n // 20, 2))
+    return points
+
+
 GENERATORS = {
     "separable": Generator("Separable", "A clear gap: try a hard margin.", _separable),
     "overlapping": Generator("Overlapping", "No boundary is perfect: try C.", _overlapping),
@@ -159,4 +174,8 @@ GENERATORS = {
     ),
     "multi-class": Generator("Multi-class", "Four classes.", _multi_class, classes=4),
     "outliers": Generator("Outliers", "A few points lie among the other class.", _outliers),
+    "wave": Generator("Wave", "For regression: predict y from x.", _wave, 1, goal=Goal.REGRESS),
+    "clouds": Generator(
+        "Clouds", "For the one-class SVM: find the strays.", _clouds, 1, goal=Goal.ENCLOSE
+    ),
 }

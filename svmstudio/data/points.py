@@ -1,4 +1,4 @@
-"""Files of x, y and class."""
+"""Files of x, y and, usually, class."""
 
 import csv
 import re
@@ -35,7 +35,7 @@ def read_points(path: Path) -> Loaded:
     names = table.header or [""] * len(table.rows[0][1])
     axes, target, ignored = _roles(table, names)
     x = np.column_stack([_numbers(table, column, axes) for column in axes])
-    labels = _labels(table.column(target))
+    labels = _labels(["A"] * len(x) if target is None else table.column(target))
     complete = ~np.isnan(x).any(axis=1) & np.array([label is not None for label in labels])
     x, kept = (
         x[complete],
@@ -44,7 +44,7 @@ def read_points(path: Path) -> Loaded:
     if not kept:
         raise DataError("No row has both numbers and a class.")
     classes = sorted(set(kept), key=_natural)
-    if len(classes) > MOST_CLASSES:
+    if target is not None and len(classes) > MOST_CLASSES:
         raise DataError(
             f"Column {target + 1} has {len(classes):,} different values, too many to be classes "
             f"(the limit is {MOST_CLASSES})."
@@ -56,7 +56,7 @@ def read_points(path: Path) -> Loaded:
         np.arange(len(x)),
         dict(enumerate(classes)),
         (names[axes[0]] or "x", names[axes[1]] or "y"),
-        names[target] or "class",
+        "class" if target is None else names[target] or "class",
         _is_plane(x),
     )
     gaps = [table.rows[row][0] for row in (~complete).nonzero()[0]]
@@ -72,6 +72,7 @@ def read_points(path: Path) -> Loaded:
 def write_points(data: Dataset, path: Path) -> None:
     """Write through a temporary file, so that a failure leaves an existing file whole."""
     partial = path.with_name(f".{path.name}.part")
+    data = data.take((data.ids >= 0).nonzero()[0])  # extra test draws are not the user's data
     names = {k: as_text(name) for k, name in data.classes.items()}
     try:
         with partial.open("w", encoding="utf-8-sig", newline="") as file:
@@ -92,13 +93,17 @@ def as_text(text: str) -> str:
     return "'" + text if _FORMULA.match(text) and not looks_numeric(text) else text
 
 
-def _roles(table: Table, names: list[str]) -> tuple[list[int], int, list[int]]:
+def _roles(table: Table, names: list[str]) -> tuple[list[int], int | None, list[int]]:
     """The two columns of coordinates, the column of classes, and those that are ignored."""
     cells = {c: [v for v in table.column(c) if v] for c in range(len(names))}
     columns = [c for c in cells if cells[c]]
-    if len(columns) < 3:
-        raise DataError(f"It has {len(columns)} columns, and needs three: x, y and the class.")
     numeric = [c for c in columns if _mostly_numbers(cells[c][:500])]
+    if len(columns) < 3:
+        if len(numeric) < 2 or any(_CLASS_NAME.fullmatch(names[c]) for c in columns):
+            raise DataError(
+                "It needs two columns of numbers, x and y, beside any column of classes."
+            )
+        return numeric, None, []
     distinct = {c: len(set(cells[c])) for c in columns}
     spare = [c for c in columns if _is_identifier(table, c, cells[c], c in numeric)]
     spare = spare[: len(columns) - 3]
@@ -178,8 +183,11 @@ def _labels(cells: list[str]) -> list[str | None]:
 
 
 def _natural(name: str) -> tuple[float, str]:
+    """Numbers by value, then words with K3 before K10."""
     value = parse_number(name, ".")
-    return (np.inf if value is None else value), name
+    return (np.inf if value is None else value), re.sub(
+        r"\d+", lambda run: run[0].zfill(20), name
+    ) + name
 
 
 def _is_plane(x: Floats) -> bool:

@@ -1,13 +1,11 @@
-"""OVP, the Orthogonal Vertical Permutator: keep w, and move b to lower the per-class error."""
+"""OVP, the Orthogonal Vertical Permutator: keep w, and move b to meet a target."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from svmstudio.engine.arrays import Floats, Ints
-from svmstudio.engine.parameters import Choice, Number, Option, Parameter, Values
+from svmstudio.engine.parameters import Choice, ClassChoice, Number, Option, Parameter, Values
 from svmstudio.engine.rules import Dial, Highest, Rule
 from svmstudio.engine.steps import Progress, Stage
 
@@ -16,7 +14,43 @@ _TIE = 1e-5
 _GAIN = 1e-12
 _PASSES = 10
 
+_POSITIVE = ClassChoice(
+    name="positive", label="Positive", help="The class that must not be missed.", default=None
+)
+_COST_RATIO = Number(
+    name="cost_ratio",
+    label="Cost ratio",
+    help="How many false alarms one missed positive is worth.",
+    default=5.0,
+    low=0.01,
+    high=100,
+    log=True,
+)
+_SENSITIVITY = Number(
+    name="sensitivity",
+    label="At least",
+    help="The share of new positives that should be found.",
+    default=0.9,
+    low=0.5,
+    high=1,
+    least=0.01,
+    most=1,
+)
+TARGET = Choice(
+    name="target",
+    label="Target",
+    help="What the shift aims for. A cost or a sensitivity is fitted on cross-validated scores, "
+    "since training scores would promise too much.",
+    default="balanced",
+    options=(
+        Option("balanced", "Per-class error", "Every class counts the same, however small."),
+        Option("plain", "Plain error", "Every point counts the same."),
+        Option("cost", "Cost of errors", "A miss has its own price.", (_POSITIVE, _COST_RATIO)),
+        Option("sensitivity", "Sensitivity", "Find enough positives.", (_POSITIVE, _SENSITIVITY)),
+    ),
+)
 DESCENT = (
+    replace(TARGET, options=TARGET.options[:3], name="descent_target"),
     Number(
         name="step_fraction",
         label="Step",
@@ -29,29 +63,57 @@ DESCENT = (
     Number(
         name="least_step",
         label="Least step",
-        help="The first step is at least this long, so that a bias near zero can still move.",
+        help="The first step is at least this long, so that a bias near zero can still move. "
+        "It shrinks in proportion where the scores spread by less than 1.",
         default=1.0,
         low=0.01,
         high=4,
         log=True,
     ),
 )
-SHIFTS = Parameter(name="shifts", label="Shift", help="The shift of each dial.", default={})
+_SHIFTS = Parameter(name="shifts", label="Shift", help="The shift of each dial.", default={})
 BIAS = Choice(
     name="bias",
     label="Bias",
-    help="Moves the boundary without turning it. OVP looks for the shift with the fewest errors, "
-    "counting each class equally however small it is.",
+    help="Moves the boundary without turning it. OVP looks for the shift that best meets a target.",
     default="fitted",
     options=(
-        Option("fitted", "As fitted", "Leave the bias where the solver put it."),
-        Option("sweep", "OVP, exact sweep", "Try every shift, and take the best."),
+        Option("fitted", "As fitted", "Leave the bias where the fit put it."),
+        Option("sweep", "OVP, exact sweep", "Try every shift, and take the best.", (TARGET,)),
         Option(
             "descent", "OVP, stepwise", "Step downhill. It may stop short of the best.", DESCENT
         ),
-        Option("manual", "By hand", "Drag the line in the bias strip.", (SHIFTS,)),
+        Option("manual", "By hand", "Drag the line in the bias strip.", (_SHIFTS,)),
     ),
 )
+
+
+def target_of(settings: Values) -> Option:
+    return TARGET.option(settings.get("target") or settings.get("descent_target", TARGET.default))
+
+
+def needs_held_out(settings: Values) -> bool:
+    return target_of(settings).key in ("cost", "sensitivity")
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """The values of a model's surfaces at rows whose classes are known."""
+
+    values: Floats
+    y: Ints
+    mass: Floats
+
+    def costs(self, settings: Values) -> Floats:
+        """What an error on each row costs under the target."""
+        match target_of(settings).key:
+            case "plain":
+                return self.mass
+            case "cost":
+                return self.mass * np.where(
+                    self.y == settings["positive"], settings["cost_ratio"], 1
+                )
+        return self.mass / np.bincount(self.y, self.mass)[self.y]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,28 +122,26 @@ class Tradeoff:
 
     scores: Floats  # rising
     labels: Ints
-    errors: Floats  # errors[i]: the summed per-class error rates with the first i rows below
-    classes: int  # how many rates that sum has
+    errors: Floats  # errors[i]: the share of all costs incurred with the first i rows below
 
     @classmethod
-    def of(cls, rule: Rule, dial: Dial, values: Floats, y: Ints) -> "Tradeoff":
-        scores, rivals = rule.contest(values, dial)
-        rows = np.arange(len(y))
+    def of(cls, rule: Rule, dial: Dial, scored: Scored, settings: Values) -> "Tradeoff":
+        scores, rivals = rule.contest(scored.values, dial)
+        y, rows = scored.y, np.arange(len(scored.y))
         if dial.negative is not None:
             rows = rows[(y == dial.positive) | (y == dial.negative)]
         rows = rows[scores[rows].argsort()]
-        labels = y[rows]
-        share = 1 / np.bincount(labels)[labels]
+        labels, share = y[rows], scored.costs(settings)[rows]
+        share /= share.sum()
         wrong_above, wrong_below = labels != dial.positive, labels != rivals[rows]
         steps = share * wrong_below - share * wrong_above
-        errors = share @ wrong_above + np.append(0.0, steps.cumsum())
-        return cls(scores[rows], labels, errors, round(share.sum()))
+        return cls(scores[rows], labels, share @ wrong_above + np.append(0.0, steps.cumsum()))
 
     def below(self, shift: float) -> int:
         return int(self.scores.searchsorted(-shift, side="right"))
 
     def error(self, shift: float) -> float:
-        return float(self.errors[self.below(shift)])
+        return max(0.0, float(self.errors[self.below(shift)]))
 
 
 def sweep(tradeoff: Tradeoff, shift: float) -> float:
@@ -101,10 +161,12 @@ def sweep(tradeoff: Tradeoff, shift: float) -> float:
 def descent(tradeoff: Tradeoff, shift: float, bias: float, values: Values) -> list[float]:
     """The shifts that the stepwise descent visits. A step that fails both ways is halved."""
     path, share = [shift], 1.0
+    least = values["least_step"] * min(1.0, float(tradeoff.scores.std()))
     while share > 2**-8:
-        step = share * max(values["step_fraction"] * abs(bias + shift), values["least_step"])
+        step = share * max(values["step_fraction"] * abs(bias + shift), least)
         better = min(shift + step, shift - step, key=tradeoff.error)
-        if tradeoff.error(better) < tradeoff.error(shift) - _GAIN:
+        among = 0 < tradeoff.below(better) < len(tradeoff.scores)  # beyond them all is a plateau
+        if among and tradeoff.error(better) < tradeoff.error(shift) - _GAIN:
             path.append(shift := better)
         else:
             share /= 2
@@ -116,44 +178,57 @@ def starting_bias(rule: Rule, dial: Dial, b: Floats) -> float:
     return 0.0 if isinstance(rule, Highest) else float(b[rule.dials.index(dial)])
 
 
-def per_class_error(rule: Rule, values: Floats, y: Ints) -> float:
-    return float((rule.decide(values)[0] != y) @ (1 / np.bincount(y)[y]))
+def shift_bias(rule: Rule, b: Floats, scored: Scored, settings: Values) -> Stage[Rule]:
+    """Apply OVP to an unshifted rule. The target's error on these rows never rises."""
+    if target_of(settings).key == "sensitivity":
+        return _sensitive(rule, scored, settings["positive"], settings["sensitivity"])
+    costs = scored.costs(settings)
 
-
-def shift_bias(rule: Rule, b: Floats, values: Floats, y: Ints, settings: Values) -> Stage[Rule]:
-    """Apply OVP to an unshifted rule. The per-class error on these rows never rises."""
+    def error(rule: Rule) -> float:
+        return float((rule.decide(scored.values)[0] != scored.y) @ costs / costs.sum())
 
     def search(rule: Rule, dial: Dial) -> Rule:
-        tradeoff, shift = Tradeoff.of(rule, dial, values, y), rule.shifts.get(dial, 0.0)
+        tradeoff, shift = Tradeoff.of(rule, dial, scored, settings), rule.shifts.get(dial, 0.0)
+        if not len(tradeoff.scores):
+            return rule
         if settings["bias"] == "sweep":
             shift = sweep(tradeoff, shift)
         else:
             shift = descent(tradeoff, shift, starting_bias(rule, dial, b), settings)[-1]
         return rule.shifted({**rule.shifts, dial: shift})
 
-    if len(rule.dials) == 1:
-        return search(rule, rule.dials[0])
-    error: Callable[[Rule], float] = partial(per_class_error, values=values, y=y)
-    current, lowest = rule, error(rule)
-    for _ in range(_PASSES if isinstance(rule, Highest) else 1):
+    lowest = error(rule)
+    for _ in range(_PASSES if isinstance(rule, Highest) and len(rule.dials) > 1 else 1):
+        before, trial = lowest, rule
         for dial in rule.dials:
-            current = search(current, dial)
+            trial = search(trial, dial)
             yield Progress()
-        reached = error(current)
-        if reached > lowest + _GAIN:
-            return (yield from _harmless(rule, current.shifts, values, y))
-        if reached > lowest - _GAIN:
+        if (reached := error(trial)) <= lowest + _GAIN:
+            rule, lowest = trial, reached
+        else:  # shifts that help each pair can still upset the vote: keep those that do not
+            for dial, shift in trial.shifts.items():
+                single = rule.shifted({**rule.shifts, dial: shift})
+                if (reached := error(single)) <= lowest + _GAIN:
+                    rule, lowest = single, reached
+                yield Progress()
+        if lowest > before - _GAIN:
             break
-        lowest = reached
-    return current
-
-
-def _harmless(rule: Rule, shifts: dict[Dial, float], values: Floats, y: Ints) -> Stage[Rule]:
-    """Shifts that help each pair can still upset the vote. Keep those that do not."""
-    lowest = per_class_error(rule, values, y)
-    for dial, shift in shifts.items():
-        trial = rule.shifted({**rule.shifts, dial: shift})
-        if (error := per_class_error(trial, values, y)) <= lowest + _GAIN:
-            rule, lowest = trial, error
-        yield Progress()
     return rule
+
+
+def _sensitive(rule: Rule, scored: Scored, positive: int, wanted: float) -> Rule:
+    """The least shift towards the class that finds the wanted share of its rows.
+
+    A new positive falls below the i-th lowest of n with chance i / (n + 1), which is what the
+    Weibull quantile allows for.
+    """
+    leads = np.sort(rule.lead(scored.values, positive)[scored.y == positive])
+    if not len(leads):
+        return rule
+    missed = 1 - wanted
+    threshold = min(
+        np.quantile(leads, missed, method="weibull"), leads[int(missed * len(leads) + 1e-9)]
+    )
+    return rule.shifted(
+        {d: way * float(_TIE - threshold) for d, way in rule.leaning(positive).items()}
+    )

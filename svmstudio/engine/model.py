@@ -1,81 +1,46 @@
 """A model: scaling, then a variant, then a bias shift. Everything that fits goes through here."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from svmstudio.engine.arrays import Floats, Matrix
-from svmstudio.engine.bias import BIAS, shift_bias
+from svmstudio.engine.arrays import Floats, Ints, Matrix
+from svmstudio.engine.bias import Scored, needs_held_out, shift_bias
+from svmstudio.engine.evaluation.folds import stratified_folds
 from svmstudio.engine.kernels import Kernel, fit_kernel
-from svmstudio.engine.parameters import Choice, Option, SettingError, Values, resolve
+from svmstudio.engine.parameters import SettingError, Values, resolve
 from svmstudio.engine.rules import Rule
-from svmstudio.engine.samples import Samples
-from svmstudio.engine.scaling import SCALING, Scaling
-from svmstudio.engine.solver import TOLERANCE
-from svmstudio.engine.steps import Stage, Steps, in_steps, then
+from svmstudio.engine.samples import Goal, Samples
+from svmstudio.engine.scaling import Scaling
+from svmstudio.engine.solver import TOLERANCE, Outcome
+from svmstudio.engine.spec import BIAS_NAMES, MODEL, ModelSpec
+from svmstudio.engine.steps import Stage, Steps, as_part, in_steps, then
 from svmstudio.engine.variants import VARIANTS
-from svmstudio.engine.variants.base import Fit, Task
+from svmstudio.engine.variants.fit import Fit
+from svmstudio.engine.variants.task import Task
 
-MODEL = Choice(
-    name="variant",
-    label="Model",
-    help="The kind of support vector machine. Each one remembers its own settings.",
-    default="svc",
-    options=tuple(
-        Option(v.key, v.label, v.help, (*v.parameters, SCALING, BIAS)) for v in VARIANTS.values()
-    ),
-)
-_BIAS_NAMES = {BIAS.name} | {p.name for option in BIAS.options for p in option.parameters}
 _LARGEST_KERNEL = 1e100
-
-
-@dataclass(frozen=True)
-class ModelSpec:
-    """What the user has chosen. Anything not chosen takes its default."""
-
-    variant: str = MODEL.default
-    settings: Mapping[str, Values] = field(default_factory=dict)  # by variant
-
-    @classmethod
-    def of(cls, variant: str, **values: Any) -> "ModelSpec":
-        return cls(variant, {variant: values})
-
-    @property
-    def chosen(self) -> Values:
-        return {MODEL.name: self.variant, **self.settings.get(self.variant, {})}
-
-    def with_values(self, **values: Any) -> "ModelSpec":
-        variant = values.pop(MODEL.name, self.variant)
-        own = {**self.settings.get(variant, {}), **values}
-        return ModelSpec(variant, {**self.settings, variant: own})
-
-    def without_class_settings(self) -> "ModelSpec":
-        """Without the values that are keyed by class, such as weights and a dragged bias."""
-
-        def general(values: Values) -> Values:
-            kept = {name: v for name, v in values.items() if not isinstance(v, Mapping)}
-            return {name: v for name, v in kept.items() if (name, v) != (BIAS.name, "manual")}
-
-        return ModelSpec(self.variant, {key: general(v) for key, v in self.settings.items()})
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     values: Values
+    goal: Goal
     scaling: Scaling
     kernel: Kernel
     fit: Fit
     rule: Rule  # the fit's, with any bias shift
+    held_out: Scored | None = None  # the inner out-of-fold scores, where OVP has needed them
 
     def at(self, x: Matrix) -> Floats:
         """The value of each surface, (m, n), before any bias shift."""
         return self.fit.surfaces.at(self.scaling.apply(x))
 
-    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
-        centre, spread = self.scaling.centre, self.scaling.spread
-        return self.fit.surfaces.on_grid((xs - centre[0]) / spread[0], (ys - centre[1]) / spread[1])
+    def predict(self, values: Floats) -> NDArray[Any]:
+        """Classes or numbers, from the values of the surfaces."""
+        return values[0] if self.goal == Goal.REGRESS else self.rule.decide(values)[0]
 
     def values_at(self, x: Matrix) -> Stage[Floats]:
         """`at`, with pauses."""
@@ -103,15 +68,19 @@ def fit_model(
     previous: Model | None = None,
     hold: bool = False,
     tolerance: float = TOLERANCE,
+    shown: bool = False,
 ) -> Steps[Model]:
     """Fit, starting from `previous`, which changes only how long it takes.
 
-    With `hold` and unchanged settings, the previous scaling and automatic γ are kept, so that
-    the warm start stays close during a gesture.
+    `hold` is for the middle of a gesture. With unchanged settings it keeps the previous scaling,
+    automatic γ and out-of-fold scores, so that the warm start stays close. `shown` asks for the
+    extras that only a picture needs.
     """
-    values = resolve([MODEL], spec.chosen, samples.plane)
-    if len(samples.classes) < 2:
+    values = resolve([MODEL], spec.chosen, samples.context)
+    if spec.goal == Goal.CLASSIFY and len(samples.classes) < 2:
         raise SettingError("A classifier needs at least two classes; got 1 class.")
+    if previous is not None and previous.values[MODEL.name] != spec.variant:
+        previous = None
     held = previous if hold and previous and previous.values == values else None
     scaling = held.scaling if held else Scaling.learn(values["scaling"], samples.x)
     scaled = replace(samples, x=scaling.apply(samples.x)) if scaling.active else samples
@@ -123,26 +92,56 @@ def fit_model(
             "The kernel's values overflow on these data. Standardise the features, or lower γ or "
             "the degree."
         )
-    related = previous is not None and previous.values[MODEL.name] == spec.variant
-    warm = {dual.key: dual for dual in previous.fit.duals} if previous and related else {}
-    task = Task(scaled, values, kernel, largest, warm, tolerance, rough=hold)
+    task = Task(scaled, values, kernel, previous.fit if previous else None, tolerance, hold, shown)
     model = yield from then(
-        VARIANTS[spec.variant].fit(task), lambda fit: Model(values, scaling, kernel, fit, fit.rule)
+        VARIANTS[spec.variant].fit(task),
+        lambda fit: Model(values, spec.goal, scaling, kernel, fit, fit.rule),
     )
-    return (yield from with_bias(model, samples, values))
+    if held and np.array_equal(held.rule.classes, model.rule.classes):
+        model = replace(model, held_out=held.held_out)
+    return (yield from with_bias(model, samples, spec))
 
 
-def differs_only_in_bias(model: Model, values: Values) -> bool:
-    names = (values.keys() | model.values.keys()) - _BIAS_NAMES
+def differs_only_in_bias(model: Model, samples: Samples, spec: ModelSpec) -> bool:
+    values = resolve([MODEL], spec.chosen, samples.context)
+    names = (values.keys() | model.values.keys()) - BIAS_NAMES
     return all(values.get(name) == model.values.get(name) for name in names)
 
 
-def with_bias(model: Model, samples: Samples, values: Values) -> Stage[Model]:
-    """The same fit with the bias that `values` ask for. The samples are those it was fitted on."""
-    rule = model.fit.rule
-    if values["bias"] == "manual":
+def with_bias(model: Model, samples: Samples, spec: ModelSpec) -> Stage[Model]:
+    """The same fit with the bias that `spec` asks for. The samples are those it was fitted on."""
+    values, rule = resolve([MODEL], spec.chosen, samples.context), model.fit.rule
+    kind, held_out = values.get("bias", "fitted"), model.held_out
+    if kind == "manual":
         rule = rule.shifted(values["shifts"])
-    elif values["bias"] != "fitted":
-        scores = yield from model.training_values(samples)
-        rule = yield from shift_bias(rule, model.fit.surfaces.b, scores, samples.y, values)
-    return replace(model, values=values, rule=rule)
+    elif kind != "fitted":
+        if not needs_held_out(values):
+            scored = Scored((yield from model.training_values(samples)), samples.y, samples.mass)
+        else:
+            plain = spec.with_values(bias="fitted")
+            scored = held_out = held_out or (yield from out_of_fold(samples, plain)).scored
+        rule = yield from shift_bias(rule, model.fit.surfaces.b, scored, values)
+    return replace(model, values=values, rule=rule, held_out=held_out)
+
+
+@dataclass(frozen=True, eq=False)
+class OutOfFold:
+    rows: Ints
+    scored: Scored
+    predicted: NDArray[Any]
+    folds: int
+    converged: bool
+
+
+def out_of_fold(samples: Samples, spec: ModelSpec, seed: int = 0) -> Stage[OutOfFold]:
+    """Each row as seen by a model that was fitted, from the start, without it."""
+    folds = stratified_folds(samples.y, seed)
+    values, predicted, converged = [], [], True
+    for done, (train, test) in enumerate(folds):
+        model = yield from as_part(fit_model(samples.take(train), spec), done, len(folds))
+        converged &= not model.fit.status or model.fit.status.outcome != Outcome.NOT_CONVERGED
+        values.append((yield from model.values_at(samples.x[test])))
+        predicted.append(model.predict(values[-1]))
+    rows = np.concatenate([test for _, test in folds])
+    scored = Scored(np.hstack(values), samples.y[rows], samples.mass[rows])
+    return OutOfFold(rows, scored, np.concatenate(predicted), len(folds), converged)

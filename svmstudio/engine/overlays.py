@@ -1,6 +1,6 @@
 """The vocabulary in which a fitted model describes itself, so that no view knows a variant."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
 
@@ -14,18 +14,20 @@ class Role(Enum):
     """What a curve or a set of rows means. The value is its name in a legend."""
 
     BOUNDARY = "Boundary"
+    CURVE = "Prediction"
     ORIGINAL = "Unshifted"
+    CONTROL = "Plain SVM"
     MARGIN = "Margin"
+    TUBE = "ε tube"
     PLANE = "Class plane"
+    LIMIT = "Class limit"
     FREE = "Free SV"
     BOUNDED = "Bounded SV"
     INSIDE = "In the margin"
     WRONG = "Wrong side"
+    OUTLIER = "Outlier"
     CLASH = "Clashing"
-
-    @property
-    def is_curve(self) -> bool:
-        return self in (Role.BOUNDARY, Role.ORIGINAL, Role.MARGIN, Role.PLANE)
+    TEST = "Test point"
 
 
 class Level(NamedTuple):
@@ -42,12 +44,6 @@ class Curve(NamedTuple):
     owner: int | None = None
 
 
-class Fact(NamedTuple):
-    label: str
-    text: str
-    help: str = ""
-
-
 class Window(NamedTuple):
     left: float
     right: float
@@ -55,10 +51,51 @@ class Window(NamedTuple):
     top: float
 
 
+class Regions(NamedTuple):
+    labels: Ints  # (rows, columns), from the bottom left; the outer nodes lie on the window's edge
+    strength: NDArray[np.uint8]  # the confidence there
+
+
 @dataclass(frozen=True, eq=False)
 class Picture:
     window: Window
-    labels: Ints  # (rows, columns), from the bottom left; the outer nodes lie on the window's edge
-    strength: NDArray[np.uint8]  # the confidence there
     curves: list[Curve]
-    arrows: list[Floats]  # each (2, 2): tail and head
+    regions: Regions | None = None
+    arrows: list[Floats] = field(default_factory=list)  # each (2, 2): tail and head
+    bands: list[Curve] = field(default_factory=list)  # closed outlines, to fill
+
+
+class Fact(NamedTuple):
+    label: str
+    text: str
+    help: str = ""
+
+
+def figure(value: float, scale: float = 1.0) -> str:
+    """Four digits, with what is only rounding error beside `scale` shown as 0."""
+    return "0" if abs(value) <= 1e-7 * scale else f"{value:.4g}".replace("-", "−")
+
+
+class Bars(NamedTuple):
+    title: str
+    help: str
+    features: Ints
+    series: dict[str, Floats]  # the last is the subject, and the others are for comparison
+
+
+class HeatMap(NamedTuple):
+    title: str
+    help: str
+    features: Ints
+    matrix: Floats  # not negative
+
+
+class Histogram(NamedTuple):
+    title: str
+    help: str
+    axis: str
+    values: Floats
+    limits: tuple[float, ...]  # marked with lines
+
+
+Chart = Bars | HeatMap | Histogram

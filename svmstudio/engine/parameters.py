@@ -4,13 +4,23 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 Values: TypeAlias = Mapping[str, Any]
 
 
 class SettingError(ValueError):
     """The settings cannot work on these data. The message gives the cause and the remedy."""
+
+
+class Context(NamedTuple):
+    """What parameters may depend on in the data."""
+
+    plane: bool = False  # points in a plane, whose axes share one unit
+    sizes: Mapping[int, float] = {}  # of the classes that have rows
+
+
+NO_DATA = Context()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +34,11 @@ class Parameter:
 
     def check(self, value: Any) -> None:
         """Raise SettingError unless the value is allowed."""
+
+    def adapted(self, chosen: Values, context: Context) -> tuple[Self, Any]:
+        """The parameter as it applies to these data, and its value."""
+        special = context.plane and self.plane_default is not None
+        return self, chosen.get(self.name, self.plane_default if special else self.default)
 
     def _refuse(self, value: Any, allowed: str) -> SettingError:
         return SettingError(f"{self.name} must be {allowed}; got {value!r}.")
@@ -63,7 +78,7 @@ class Number(Parameter):
 
 @dataclass(frozen=True, kw_only=True)
 class PerClass(Parameter):
-    """A positive number for each class, as a mapping from class index. Missing ones are 1."""
+    """A positive number for each class, as a mapping from its number. Missing ones are 1."""
 
     @property
     def each(self) -> Number:
@@ -74,12 +89,25 @@ class PerClass(Parameter):
             self.each.check(number)
 
 
+class PerFeature(PerClass):
+    """The same for each feature, by its position."""
+
+
+class ClassChoice(Parameter):
+    """One of the classes, by its number. By default the last."""
+
+    def adapted(self, chosen: Values, context: Context) -> tuple[Self, Any]:
+        value = chosen.get(self.name)
+        return self, value if value in context.sizes else max(context.sizes, default=None)
+
+
 @dataclass(frozen=True)
 class Option:
     key: Any
     label: str
     help: str = ""
     parameters: tuple[Parameter, ...] = ()  # those that apply only with this option
+    group: str = ""  # the heading that it is listed under
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,23 +125,22 @@ class Choice(Parameter):
 
 
 def applicable(
-    parameters: Sequence[Parameter], chosen: Values, plane: bool = False
+    parameters: Sequence[Parameter], chosen: Values, context: Context = NO_DATA
 ) -> Iterator[tuple[Parameter, Any]]:
     """Each parameter that applies under the chosen values, with its value."""
     for parameter in parameters:
-        special = plane and parameter.plane_default is not None
-        value = chosen.get(
-            parameter.name, parameter.plane_default if special else parameter.default
-        )
+        parameter, value = parameter.adapted(chosen, context)
         yield parameter, value
         if isinstance(parameter, Choice):
-            yield from applicable(parameter.option(value).parameters, chosen, plane)
+            yield from applicable(parameter.option(value).parameters, chosen, context)
 
 
-def resolve(parameters: Sequence[Parameter], chosen: Values, plane: bool = False) -> dict[str, Any]:
+def resolve(
+    parameters: Sequence[Parameter], chosen: Values, context: Context = NO_DATA
+) -> dict[str, Any]:
     """The checked value of every parameter that applies."""
     values = {}
-    for parameter, value in applicable(parameters, chosen, plane):
+    for parameter, value in applicable(parameters, chosen, context):
         parameter.check(value)
         values[parameter.name] = value
     return values

@@ -1,46 +1,72 @@
 """Regions, curves and arrows of a model over a window of the plane."""
 
-from typing import cast
+from typing import NamedTuple, cast
 
 import contourpy
 import numpy as np
 
 from svmstudio.engine.arrays import Floats, Ints
 from svmstudio.engine.model import Model
-from svmstudio.engine.overlays import Curve, Picture, Role, Window
+from svmstudio.engine.overlays import Curve, Picture, Regions, Role, Window
 from svmstudio.engine.rules import Rule
+from svmstudio.engine.samples import Goal
+from svmstudio.engine.variants.fit import Fit
 
 _MOST_VALUES = 4e6  # over all surfaces: very many classes get a coarser grid
+_FEWEST_NODES = 48
 
 
-def draw(model: Model, window: Window, nodes: int) -> Picture:
-    """The model's picture on a grid of `nodes` a side."""
-    nodes = min(nodes, int((_MOST_VALUES / len(model.fit.surfaces.b)) ** 0.5))
+class Detail(NamedTuple):
+    nodes: int  # along each side of the grid
+    budget: float  # multiply-adds, beyond which the grid is made coarser
+
+
+QUICK, FINE = Detail(256, 2e8), Detail(512, 8e9)
+
+
+def draw(model: Model, window: Window, detail: Detail) -> Picture:
+    if model.goal == Goal.REGRESS:
+        return _graph(model, window, 2 * detail.nodes)
+    fit = model.fit
+    points = min(_MOST_VALUES / len(fit.surfaces.b), detail.budget / (fit.surfaces.grid_cost + 1))
+    nodes = min(detail.nodes, max(int(points**0.5), _FEWEST_NODES))
     xs = np.linspace(window.left, window.right, nodes)
     ys = np.linspace(window.bottom, window.top, nodes)
-    values = model.on_grid(xs, ys).reshape(-1, nodes * nodes)
+
+    def fields(fit: Fit) -> Floats:
+        return fit.surfaces.on_grid(*model.scaling.apply_to_axes(xs, ys)).reshape(-1, nodes * nodes)
+
+    def boundary(rule: Rule, labels: Ints, confidence: Floats) -> list[Floats]:
+        # The last outcome's outline is already part of the others'.
+        signed = (np.where(labels == k, confidence, -confidence) for k in rule.outcomes[:-1])
+        return [line for field in signed for line in _zero_lines(field, window)]
+
+    values = fields(fit)
     labels, confidence = model.rule.decide(values)
-    boundary = _boundary(model.rule, labels, confidence, window)
-    curves = [
-        Curve(level.role, _zero_lines(level.field, window), level.owner)
-        for level in model.fit.levels(values)
-    ]
+    main = boundary(model.rule, labels, confidence)
+    curves = [Curve(role, _zero_lines(field, window), k) for role, field, k in fit.levels(values)]
+    for role, other in fit.companions.items():
+        curves.append(Curve(role, boundary(other.rule, *other.rule.decide(fields(other)))))
     arrows = []
     if model.rule.shifts:
-        before = model.fit.rule.decide(values)
-        original = _boundary(model.fit.rule, *before, window)
-        curves.append(Curve(Role.ORIGINAL, original))
-        arrows = _arrows(original, boundary, model.scaling.spread)
-    curves.append(Curve(Role.BOUNDARY, boundary))
-    strength = (255 * confidence / (confidence + 1)).astype(np.uint8)
-    shape = nodes, nodes
-    return Picture(window, labels.reshape(shape), strength.reshape(shape), curves, arrows)
+        curves.append(Curve(Role.ORIGINAL, boundary(fit.rule, *fit.rule.decide(values))))
+        arrows = _arrows(curves[-1].lines, main, model.scaling.spread)
+    strength = (255 * confidence / (confidence + fit.unit)).astype(np.uint8)
+    regions = Regions(labels.reshape(nodes, nodes), strength.reshape(nodes, nodes))
+    return Picture(window, [*curves, Curve(Role.BOUNDARY, main)], regions, arrows)
 
 
-def _boundary(rule: Rule, labels: Ints, confidence: Floats, window: Window) -> list[Floats]:
-    # The last class's outline is already part of the others'.
-    fields = (np.where(labels == k, confidence, -confidence) for k in rule.classes[:-1])
-    return [line for field in fields for line in _zero_lines(field, window)]
+def _graph(model: Model, window: Window, nodes: int) -> Picture:
+    """A prediction of y from x, and the band between its levels."""
+    xs = np.linspace(window.left, window.right, nodes)
+    values = model.at(xs[:, None])
+    edges = [
+        Curve(level.role, [np.column_stack([xs, level.field])])
+        for level in model.fit.levels(values)
+    ]
+    band = Curve(edges[0].role, [np.concatenate([edges[0].lines[0], edges[-1].lines[0][::-1]])])
+    curve = Curve(Role.CURVE, [np.column_stack([xs, values[0]])])
+    return Picture(window, [*edges, curve], bands=[band])
 
 
 def _zero_lines(field: Floats, window: Window) -> list[Floats]:

@@ -14,6 +14,8 @@ import numpy as np
 
 from svmstudio.engine.arrays import Floats, Ints
 
+NONE = -1  # the prediction "none of these", or an outlier
+
 
 class Dial(NamedTuple):
     positive: int
@@ -39,6 +41,20 @@ class Rule(ABC):
     @abstractmethod
     def decide(self, values: Floats) -> tuple[Ints, Floats]:
         """Each point's class, and a confidence that falls continuously to 0 at the boundary."""
+
+    @property
+    def outcomes(self) -> Ints:
+        """Everything that `decide` can answer."""
+        return self.classes
+
+    def leaning(self, k: int) -> dict[Dial, float]:
+        """The dials that bear on class k, each with the direction that favours it."""
+        return {dial: 1.0 if dial.positive == k else -1.0 for dial in self.dials if k in dial}
+
+    def lead(self, values: Floats, k: int) -> Floats:
+        """How far class k is ahead in its closest contest, before any shift."""
+        leads = [way * self.contest(values, dial)[0] for dial, way in self.leaning(k).items()]
+        return np.asarray(np.minimum.reduce(leads))
 
     @abstractmethod
     def contest(self, values: Floats, dial: Dial) -> tuple[Floats, Ints]:
@@ -139,3 +155,34 @@ class Nearest(Highest):
 
     def merits(self, values: Floats) -> Floats:
         return np.abs(values) / -self.units[:, None]
+
+
+@dataclass(frozen=True, eq=False)
+class NearestWithin(Nearest):
+    """The same, but a point beyond every class's limit belongs to none."""
+
+    limits: Floats
+
+    @property
+    def outcomes(self) -> Ints:
+        return np.append(self.classes, NONE)
+
+    def decide(self, values: Floats) -> tuple[Ints, Floats]:
+        winner, confidence = super().decide(values)
+        room = (self.limits[:, None] - values).max(axis=0)
+        return np.where(room < 0, NONE, winner), np.where(
+            room < 0, -room, np.minimum(confidence, room)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Enclosure(Votes):
+    """One class, number 0, where the only surface is not negative. It has no dials."""
+
+    @property
+    def outcomes(self) -> Ints:
+        return np.array([0, NONE])
+
+    def decide(self, values: Floats) -> tuple[Ints, Floats]:
+        level = values[0] + 1e-5  # so that rounding does not expel the points on the boundary
+        return np.where(level >= 0, 0, NONE), np.abs(level)

@@ -35,3 +35,6 @@ class Scaling:
 
     def apply(self, x: Matrix) -> Matrix:
         return (x - self.centre) / self.spread if self.active else x
+
+    def apply_to_axes(self, xs: Floats, ys: Floats) -> tuple[Floats, Floats]:
+        return (xs - self.centre[0]) / self.spread[0], (ys - self.centre[1]) / self.spread[1]

@@ -24,6 +24,10 @@ class Progress(Generic[T_co]):
     fraction: float = 0.0
     preview: Callable[[], T_co] | None = None
 
+    def converted(self, convert: Callable[[T_co], U]) -> "Progress[U]":
+        preview = self.preview
+        return Progress(self.fraction, preview and (lambda: convert(preview())))
+
 
 Steps: TypeAlias = Generator[Progress[T], None, T]
 # A stage of some larger work, which has nothing to show before it ends.
@@ -68,12 +72,7 @@ def as_part(steps: Steps[T], done: int, parts: int) -> Stage[T]:
 
 def then(steps: Steps[T], convert: Callable[[T], U]) -> Steps[U]:
     """Convert the result, and every preview of it."""
-
-    def report(progress: Progress[T]) -> Progress[U]:
-        preview = progress.preview
-        return Progress(progress.fraction, preview and (lambda: convert(preview())))
-
-    return convert((yield from relay(steps, report)))
+    return convert((yield from relay(steps, lambda progress: progress.converted(convert))))
 
 
 def gather(parts: Sequence[Steps[T]], side_by_side: bool = False) -> Steps[list[T]]:

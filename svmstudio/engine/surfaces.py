@@ -1,11 +1,13 @@
 """Fitted functions of the features, m at a time. Values come back as (m, points)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from svmstudio.engine.arrays import Floats, Ints, Matrix, dense
 from svmstudio.engine.kernels import Kernel, Linear
+from svmstudio.engine.kernels.base import grid_points
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +21,8 @@ class Planes:
     def cost(self) -> float:
         """Multiply-adds a point."""
         return self.w.size
+
+    grid_cost = cost
 
     def at(self, x: Matrix) -> Floats:
         return np.asarray(self.w @ x.T + self.b[:, None])
@@ -39,7 +43,11 @@ class Expansions:
 
     @property
     def cost(self) -> float:
-        return float(len(self.weights) * (self.vectors.shape[1] + 16 + len(self.b)))
+        return len(self.weights) * (self.kernel.cost(self.vectors.shape[1]) + len(self.b))
+
+    @property
+    def grid_cost(self) -> float:
+        return len(self.weights) * self.kernel.grid_cost
 
     def at(self, x: Matrix) -> Floats:
         rows, columns = np.arange(x.shape[0]), np.arange(len(self.weights))
@@ -52,7 +60,23 @@ class Expansions:
         return fields
 
 
-Surfaces = Planes | Expansions
+@dataclass(frozen=True, eq=False)
+class Functions:
+    """Any other functions, such as a baseline's class scores."""
+
+    at: Callable[[Matrix], Floats]
+    b: Floats  # zeros
+    cost: float
+
+    @property
+    def grid_cost(self) -> float:
+        return self.cost
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        return self.at(grid_points(xs, ys)).reshape(-1, len(ys), len(xs))
+
+
+Surfaces = Planes | Expansions | Functions
 
 
 def expand(kernel: Kernel, x: Matrix, terms: list[tuple[Ints, Floats]], b: Floats) -> Surfaces:
@@ -63,5 +87,5 @@ def expand(kernel: Kernel, x: Matrix, terms: list[tuple[Ints, Floats]], b: Float
     used = np.bincount(np.concatenate([rows for rows, _ in terms])).nonzero()[0]
     matrix = np.zeros((len(used), len(terms)))
     for column, (rows, weights) in zip(matrix.T, terms, strict=True):
-        column[used.searchsorted(rows)] = weights
+        column[:] = np.bincount(used.searchsorted(rows), weights, len(used))
     return Expansions(kernel, x[used], matrix, b)

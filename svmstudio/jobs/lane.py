@@ -52,7 +52,6 @@ class Lane(Generic[T]):
         self._closed = False
         self._last: T | None = None
         self._thread = threading.Thread(target=self._serve, name=f"svmstudio-{name}", daemon=True)
-        self._thread.start()
 
     @property
     def busy(self) -> bool:
@@ -61,6 +60,8 @@ class Lane(Generic[T]):
 
     def submit(self, job: Job[T], delay: float = 0.0) -> None:
         with self._wake:
+            if not self._newest:
+                self._thread.start()
             self._newest += 1
             self._waiting = self._newest, job, perf_counter() + delay
             self._wake.notify()
@@ -83,7 +84,8 @@ class Lane(Generic[T]):
         with self._wake:
             self._closed = True
             self._wake.notify()
-        self._thread.join()
+        if self._newest:
+            self._thread.join()
 
     def _deliver(self, report: Report[T]) -> None:
         if report.job > self._discarded:

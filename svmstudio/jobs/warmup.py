@@ -3,21 +3,19 @@
 import multiprocessing
 import threading
 
-import numpy as np
-
 from svmstudio.data.generators import GENERATORS
 from svmstudio.engine import native
-from svmstudio.engine.kernels import KERNELS
-from svmstudio.engine.model import ModelSpec, fit_model
+from svmstudio.engine.kernels import SINGLE
+from svmstudio.engine.model import fit_model
+from svmstudio.engine.spec import ModelSpec
 from svmstudio.engine.steps import run
 
 
 def exercise() -> None:
     """Call every compiled loop once."""
     samples = GENERATORS["moons"](size=40).samples
-    for kernel in KERNELS:
-        model = run(fit_model(samples, ModelSpec.of("svc", kernel=kernel)))
-        model.on_grid(np.arange(2.0), np.arange(2.0))
+    for kernel in SINGLE:
+        run(fit_model(samples, ModelSpec.of("svc", kernel=kernel.key)))
 
 
 def warm_up() -> None:

@@ -2,36 +2,33 @@
 
 from dataclasses import dataclass
 from time import perf_counter
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from svmstudio.data.dataset import Dataset
 from svmstudio.engine.arrays import Floats, Ints
-from svmstudio.engine.bias import DESCENT, Tradeoff, descent, starting_bias
-from svmstudio.engine.evaluation.confusion import Confusion
-from svmstudio.engine.model import (
-    MODEL,
-    Model,
-    ModelSpec,
-    differs_only_in_bias,
-    fit_model,
-    with_bias,
-)
-from svmstudio.engine.overlays import Fact, Role
+from svmstudio.engine.bias import DESCENT, Scored, Tradeoff, descent, needs_held_out, starting_bias
+from svmstudio.engine.evaluation.scores import Score, score
+from svmstudio.engine.model import Model, differs_only_in_bias, fit_model, with_bias
+from svmstudio.engine.overlays import Fact, Role, figure
 from svmstudio.engine.parameters import resolve
-from svmstudio.engine.rules import Dial
-from svmstudio.engine.steps import Progress, Steps, relay
-from svmstudio.engine.variants.base import figure
+from svmstudio.engine.rules import NONE, Dial
+from svmstudio.engine.samples import Goal
+from svmstudio.engine.spec import ModelSpec
+from svmstudio.engine.steps import Stage, Steps, relay
 
 
 @dataclass(frozen=True, eq=False)
-class Training:
-    """How the model does on the rows that it was fitted on."""
+class Results:
+    """What a finished model makes of every row, test rows included."""
 
     values: Floats
-    predicted: Ints
-    confusion: Confusion
+    predicted: NDArray[Any]
     marks: dict[Role, Ints]
+    training: Score
+    test: Score | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,79 +37,102 @@ class Analysis:
     spec: ModelSpec
     model: Model
     seconds: float
-    held: bool  # scaling and automatic γ were kept from before a gesture
-    training: Training | None = None  # None for a fit that has not finished
+    held: bool  # fitted in mid-gesture, so not quite the answer at rest
+    results: Results | None = None  # None for a fit that has not finished
 
     def facts(self) -> list[Fact]:
-        model, names = self.model, self.data.classes
-        facts = list(model.fit.facts(names, model.scaling))
+        model = self.model
+        facts = list(model.fit.facts(self.data.classes, model.scaling))
         if len(model.rule.dials) == 1:
-            facts += [
-                Fact("Bias shift", figure(shift), "Added to the score after fitting.")
-                for shift in model.rule.shifts.values()
-            ]
-        if self.training is not None:
-            support = len(model.fit.rows_where(lambda dual: dual.alpha > 0))
-            free = len(self.training.marks.get(Role.FREE, ()))
-            text = f"{support:,} ({free:,} free)"
-            explanation = "The points with a multiplier above zero. Free ones lie on the margin."
-            facts.append(Fact("Support vectors", text, explanation))
+            for shift in model.rule.shifts.values():
+                facts.append(Fact("Bias shift", figure(shift), "Added to the score after fitting."))
         return facts
 
     def row_facts(self, row: int) -> list[Fact]:
-        if self.training is None:
+        if self.results is None:
             return []
-        names = self.data.classes
-        predicted = Fact("Predicted", names[int(self.training.predicted[row])])
-        return [predicted, *self.model.fit.row_facts(row, self.training.values[:, row], names)]
+        names, predicted = self.data.classes, self.results.predicted[row]
+        if self.model.goal == Goal.REGRESS:
+            text = figure(predicted, 0)
+        elif self.model.goal == Goal.ENCLOSE:
+            text = "outlier" if predicted == NONE else "inside"
+        else:
+            text = names.get(predicted, "none of these")
+        if row in self.data.test_rows:
+            return [Fact("Predicted", text), Fact("Test point", "not fitted")]
+        at = int(self.data.training_rows.searchsorted(row))
+        return [
+            Fact("Predicted", text),
+            *self.model.fit.row_facts(at, self.results.values[:, row], names),
+        ]
+
+    def training_scores(self) -> Scored:
+        assert self.results is not None
+        rows = self.data.training_rows
+        return Scored(self.results.values[:, rows], self.data.y[rows], np.ones(len(rows)))
 
     def descent_path(self, dial: Dial) -> list[float]:
         """The shifts that OVP's stepwise descent visits on this dial, from the fitted bias."""
-        if self.training is None:
-            return []
-        fit = self.model.fit
-        tradeoff = Tradeoff.of(fit.rule, dial, self.training.values, self.data.y)
-        bias = starting_bias(fit.rule, dial, fit.surfaces.b)
-        return descent(tradeoff, 0.0, bias, resolve(DESCENT, self.spec.chosen))
+        fit, values = (
+            self.model.fit,
+            resolve(DESCENT, self.spec.chosen, self.data.training.samples.context),
+        )
+        scored = (needs_held_out(values) and self.model.held_out) or self.training_scores()
+        tradeoff = Tradeoff.of(fit.rule, dial, scored, values)
+        return descent(tradeoff, 0.0, starting_bias(fit.rule, dial, fit.surfaces.b), values)
 
 
 def analyse(data: Dataset, spec: ModelSpec, hold: bool, last: Analysis | None) -> Steps[Analysis]:
     """Fit, starting from the last analysis. A change of bias alone needs no new fit."""
-    began, samples = perf_counter(), data.samples
-    settings = resolve([MODEL], spec.chosen, data.plane)
-    if (
-        last
-        and last.training
-        and _same_fit(last, data, hold)
-        and differs_only_in_bias(last.model, settings)
-    ):
-        model = yield from with_bias(last.model, samples, settings)
-        seconds, hold, values = last.seconds, last.held, last.training.values
-    else:
+    began, samples = perf_counter(), data.training.samples_for(spec.goal)
+    same_rows = last is not None and _same_rows(last.data, data) and (hold or not last.held)
+    if last and last.results and same_rows and differs_only_in_bias(last.model, samples, spec):
+        model = yield from with_bias(last.model, samples, spec)
+        return Analysis(
+            data, spec, model, last.seconds, last.held, _results(data, model, last.results.values)
+        )
 
-        def report(progress: Progress[Model]) -> Progress[Analysis]:
-            look = progress.preview
-            return Progress(
-                progress.fraction,
-                look and (lambda: Analysis(data, spec, look(), perf_counter() - began, hold)),
-            )
+    def unfinished(model: Model) -> Analysis:
+        return Analysis(data, spec, model, perf_counter() - began, hold)
 
-        # Ids mean nothing across data sets, and a start from unrelated rows is slower than none.
-        previous = last.model if last and _related(last.data, data) else None
-        model = yield from relay(fit_model(samples, spec, previous, hold), report)
-        seconds = perf_counter() - began
-        values = yield from model.training_values(samples)
-    predicted = model.rule.decide(values)[0]
-    marks = model.fit.marks()
-    marks[Role.WRONG] = (predicted != data.y).nonzero()[0]
-    if Role.INSIDE in marks:
-        marks[Role.INSIDE] = marks[Role.INSIDE][(predicted == data.y)[marks[Role.INSIDE]]]
-    training = Training(values, predicted, Confusion.of(samples.classes, data.y, predicted), marks)
-    return Analysis(data, spec, model, seconds, hold, training)
+    # Ids mean nothing across data sets, and a start from unrelated rows is slower than none.
+    previous = last.model if last and _related(last.data, data) else None
+    steps = fit_model(samples, spec, previous, hold, shown=True)
+    model = yield from relay(steps, lambda progress: progress.converted(unfinished))
+    seconds = perf_counter() - began
+    values = yield from _values(data, model)
+    return Analysis(data, spec, model, seconds, hold, _results(data, model, values))
 
 
-def _same_fit(last: Analysis, data: Dataset, hold: bool) -> bool:
-    return last.data.x is data.x and last.data.y is data.y and (hold or not last.held)
+def _values(data: Dataset, model: Model) -> Stage[Floats]:
+    values = np.empty((len(model.fit.surfaces.b), len(data)))
+    values[:, data.training_rows] = yield from model.training_values(
+        data.training.samples_for(model.goal)
+    )
+    values[:, data.test_rows] = yield from model.values_at(
+        data.samples_for(model.goal).x[data.test_rows]
+    )
+    return values
+
+
+def _results(data: Dataset, model: Model, values: Floats) -> Results:
+    samples, predicted = data.samples_for(model.goal), model.predict(values)
+    marks = {role: data.training_rows[rows] for role, rows in model.fit.marks().items()}
+    if model.goal != Goal.REGRESS:
+        right = predicted == samples.y
+        marks[Role.WRONG if model.goal == Goal.CLASSIFY else Role.OUTLIER] = (~right).nonzero()[0]
+        if Role.INSIDE in marks:
+            marks[Role.INSIDE] = marks[Role.INSIDE][right[marks[Role.INSIDE]]]
+
+    def on(rows: Ints) -> Score:
+        return score(model.goal, model.rule.classes, samples.take(rows), predicted[rows])
+
+    test = on(data.test_rows) if len(data.test_rows) else None
+    return Results(values, predicted, marks, on(data.training_rows), test)
+
+
+def _same_rows(old: Dataset, new: Dataset) -> bool:
+    return old.x is new.x and old.y is new.y and old.held is new.held
 
 
 def _related(old: Dataset, new: Dataset) -> bool:

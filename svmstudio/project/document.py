@@ -6,8 +6,13 @@ from typing import Any
 
 from svmstudio.data.dataset import Dataset
 from svmstudio.data.generators import GENERATORS
-from svmstudio.engine.model import ModelSpec
-from svmstudio.engine.parameters import Values
+from svmstudio.data.holdout import TESTING, holding_out, with_draws, without_tests
+from svmstudio.engine.parameters import Choice, Values, resolve
+from svmstudio.engine.samples import Goal
+from svmstudio.engine.spec import ModelSpec
+from svmstudio.engine.variants import VARIANTS
+
+MOST_MODELS = 4
 
 
 @dataclass(frozen=True)
@@ -21,9 +26,16 @@ class Example:
 @dataclass(frozen=True)
 class Document:
     data: Dataset = field(default_factory=Dataset)
-    model: ModelSpec = field(default_factory=ModelSpec)
+    models: tuple[ModelSpec, ...] = (ModelSpec(),)  # shown side by side
+    active: int = 0
+    testing: Values = field(default_factory=dict)
     source: Example | Path | None = None
-    original: Dataset | None = None  # the data as the source gave them
+    original: Dataset | None = None  # the data as the source would give them
+    origin: object = None  # the same for as long as the data are only edited, not replaced
+
+    @property
+    def model(self) -> ModelSpec:
+        return self.models[self.active]
 
     @property
     def edited(self) -> bool:
@@ -36,29 +48,83 @@ class Document:
             return GENERATORS[self.source.key].label
         return self.source.name if self.source else "Untitled"
 
+    @property
+    def test_choice(self) -> Choice:
+        """Fresh draws need a generator."""
+        return TESTING if isinstance(self.source, Example) else _WITHOUT_DRAWS
+
     def with_data(self, data: Dataset) -> "Document":
         return self if data is self.data else replace(self, data=data)
 
-    def with_settings(self, **values: Any) -> "Document":
-        model = self.model.with_values(**values)
-        return self if model == self.model else replace(self, model=model)
-
-    def with_default_settings(self) -> "Document":
-        variant, settings = self.model.variant, self.model.settings
-        if not settings.get(variant):
+    def with_model(self, model: ModelSpec) -> "Document":
+        if model.chosen == self.model.chosen:
             return self
-        return replace(self, model=ModelSpec(variant, {**settings, variant: {}}))
+        return replace(
+            self, models=(*self.models[: self.active], model, *self.models[self.active + 1 :])
+        )
+
+    def with_settings(self, **values: Any) -> "Document":
+        return self.with_model(self.model.with_values(**values))
+
+    def pinned(self) -> "Document":
+        """Keeps the active model in view, and makes a copy of it active."""
+        if len(self.models) == MOST_MODELS:
+            return self
+        return replace(self, models=(*self.models, self.model), active=len(self.models))
+
+    def unpinned(self, index: int) -> "Document":
+        models = self.models[:index] + self.models[index + 1 :]
+        active = min(self.active - (index < self.active), len(models) - 1)
+        return replace(self, models=models, active=active) if models else self
+
+    def with_testing(self, **values: Any) -> "Document":
+        testing, data, source = {**self.testing, **values}, without_tests(self.data), self.source
+        if testing.get(TESTING.name) == "fresh":
+            if isinstance(source, Example):
+                data = with_draws(data, GENERATORS[source.key](draw=1, **source.values))
+            else:
+                testing[TESTING.name] = "share"
+        if testing.get(TESTING.name) == "share":
+            data = holding_out(data, resolve([TESTING], testing)["share"])
+        return replace(
+            self, data=data, testing=testing, original=self.original if self.edited else data
+        )
 
     def with_source(self, data: Dataset, source: Example | Path | None) -> "Document":
         """Other data altogether. Settings stay, but for those that belong to the old classes."""
-        return Document(data, self.model.without_class_settings(), source, data)
+        models = tuple(model.without_class_settings() for model in self.models)
+        return replace(self, models=models)._loaded(data, source)
+
+    def _loaded(self, data: Dataset, source: Example | Path | None) -> "Document":
+        return replace(
+            self, data=data, source=source, original=data, origin=object()
+        ).with_testing()
 
     def with_example(self, key: str, **values: Any) -> "Document":
-        example, data = Example(key, values), GENERATORS[key](**values)
+        generator, example = GENERATORS[key], Example(key, values)
         if isinstance(self.source, Example) and self.source.key == key:
-            return Document(data, self.model, example, data)
-        return self.with_source(data, example)
+            return self._loaded(generator(**values), example)
+        return self.with_source(generator(**values), example).aiming_at(generator.goal)
+
+    def aiming_at(self, goal: Goal) -> "Document":
+        """With any model that has another goal switched to the usual one for this."""
+        usual = next(key for key, variant in VARIANTS.items() if variant.goal == goal)
+        models = (m if m.goal == goal else m.with_values(variant=usual) for m in self.models)
+        return replace(self, models=tuple(models))
+
+    def saved_as(self, path: Path) -> "Document":
+        """The file becomes the source, unless fresh test points still need the generator."""
+        if isinstance(self.source, Example) and self.testing.get(TESTING.name) == "fresh":
+            return replace(self, original=self.data)
+        return replace(self, source=path, original=self.data)
 
     def cleared(self) -> "Document":
         """A blank plane with the same classes."""
-        return Document(Dataset(classes=self.data.classes), self.model) if len(self.data) else self
+        if not len(self.data):
+            return self
+        return Document(
+            Dataset(classes=self.data.classes), self.models, self.active, origin=object()
+        )
+
+
+_WITHOUT_DRAWS = replace(TESTING, options=TESTING.options[:2])

@@ -29,6 +29,15 @@ class Editor:
     def redo_label(self) -> str | None:
         return self._redo[-1][0] if self._redo and not self.in_gesture else None
 
+    def replaced_work(self) -> Document | None:
+        """The latest unsaved points that an example or a file took the place of."""
+        later = self.document
+        for _, earlier in reversed(self._undo):
+            if earlier.edited and later.source is not None and later.origin is not earlier.origin:
+                return earlier
+            later = earlier
+        return None
+
     def apply(self, label: str, document: Document) -> None:
         if document is self.document:
             return

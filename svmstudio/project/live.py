@@ -1,4 +1,4 @@
-"""Keeps a fit, its picture and a cross-validated score up to date with the document.
+"""Keeps a fit, its picture and a cross-validated score up to date for one model.
 
 Every method here is called on the owner's thread. Three lanes do the work, so that panning never
 restarts a slow fit and scoring never delays a drag.
@@ -11,16 +11,16 @@ from enum import Enum, auto
 from functools import partial
 
 from svmstudio.data.dataset import Dataset
+from svmstudio.engine.bias import Scored
 from svmstudio.engine.evaluation.cross_validation import CrossValidation, cross_validate
 from svmstudio.engine.overlays import Picture, Window
 from svmstudio.engine.parameters import SettingError
-from svmstudio.engine.picture import draw
+from svmstudio.engine.picture import FINE, QUICK, Detail, draw
+from svmstudio.engine.samples import Goal
+from svmstudio.engine.spec import ModelSpec
 from svmstudio.jobs.lane import Lane, Post, Report, State, at_once
 from svmstudio.project.analysis import Analysis, analyse
-from svmstudio.project.document import Document
 
-GESTURE_NODES = 256
-RESTING_NODES = 512
 _PATIENCE = 0.2
 _SHARPEN_AFTER = 0.15
 _SCORE_AFTER = 0.3
@@ -50,7 +50,8 @@ class LiveModel:
         self.fraction: float | None = None  # of a slow fit
         self.score_fraction: float | None = None  # of a slow cross-validation
         self.stopped = False
-        self._document = Document()
+        self._data, self._spec = Dataset(), ModelSpec()
+        self._held_out: tuple[object, Scored] | None = None
         self._gesture = self._sharp = False
         self._analysis: Analysis | None = None
         self._window = Window(-1, 1, -1, 1)
@@ -66,9 +67,15 @@ class LiveModel:
     @property
     def current(self) -> bool:
         """Whether the scene is a finished fit of the present data and settings."""
-        if (shown := self.analysis) is None or shown.training is None:
+        if (shown := self.analysis) is None or shown.results is None:
             return False
-        return shown.data is self._document.data and shown.spec == self._document.model
+        return shown.data is self._data and shown.spec == self._spec
+
+    @property
+    def held_out(self) -> Scored | None:
+        """Out-of-fold scores for the fit on show. They outlive a change of bias."""
+        kept, shown = self._held_out, self.analysis
+        return kept[1] if kept and shown and kept[0] is shown.model.fit else None
 
     @property
     def fitting(self) -> bool:
@@ -78,31 +85,33 @@ class LiveModel:
     def idle(self) -> bool:
         return not (self._fits.busy or self._pictures.busy or self._scores.busy)
 
-    def follow(self, document: Document, gesture: bool) -> None:
-        old, released = self._document, self._gesture and not gesture
-        self._document, self._gesture = document, gesture
-        if document.data is not old.data or document.model != old.model:
-            self.score, self.score_problem = None, ""
+    def follow(self, data: Dataset, spec: ModelSpec, gesture: bool) -> None:
+        released, self._gesture = self._gesture and not gesture, gesture
+        if data is not self._data or spec != self._spec:
+            self._data, self._spec, self.score, self.score_problem = data, spec, None, ""
             self.refit()
-        elif released and self.score is None and not self.stopped:
+        elif released and not self.stopped and (self.fitting or not self._exact):
             self.refit()
 
+    @property
+    def _exact(self) -> bool:
+        return self._analysis is None or not self._analysis.held
+
     def refit(self) -> None:
-        document = self._document
-        self.stopped, self.problem, self.hint = False, "", _hint(document.data)
+        enough, self.hint = _advice(self._data.training, self._spec.goal)
+        self.stopped, self.problem, self.score_fraction = False, "", None
         self._scores.discard()
-        self.score_fraction = None
-        if len(document.data.samples.classes) < 2:
+        if enough:
+            self._fits.submit(partial(analyse, self._data, self._spec, self._gesture))
+        else:
             self._fits.discard()
             self._forget()
-        else:
-            self._fits.submit(partial(analyse, document.data, document.model, self._gesture))
         self._tell(Change.STATUS)
 
     def look_at(self, window: Window) -> None:
         if window != self._window:
             self._window = window
-            self._draw(GESTURE_NODES)
+            self._draw(QUICK)
 
     def stop(self) -> None:
         self._fits.stop()
@@ -120,21 +129,21 @@ class LiveModel:
         self.scene = self._analysis = self.fraction = None
         self._tell(Change.SCENE)
 
-    def _draw(self, nodes: int, delay: float = 0.0) -> None:
+    def _draw(self, detail: Detail, delay: float = 0.0) -> None:
         if (analysis := self._analysis) is not None:
             window = self._window
-            job = at_once(lambda: Scene(analysis, draw(analysis.model, window, nodes)))
+            job = at_once(lambda: Scene(analysis, draw(analysis.model, window, detail)))
             self._pictures.submit(job, delay)
-            self._sharp = nodes == RESTING_NODES
+            self._sharp = detail is FINE
 
     def _fitted(self, report: Report[Analysis]) -> None:
         newest = self._fits.is_newest(report)
         self.fraction = report.fraction if report.state == State.RUNNING else None
         if report.result is not None:
             self._analysis = report.result
-            self._draw(GESTURE_NODES)
+            self._draw(QUICK)
         if newest and report.state == State.DONE:
-            samples, spec = self._document.data.samples, self._document.model
+            samples, spec = self._data.training.samples_for(self._spec.goal), self._spec
             self._scores.submit(lambda _: cross_validate(samples, spec), _SCORE_AFTER)
             return  # the picture that follows brings the news
         if newest and report.error is not None:
@@ -150,11 +159,13 @@ class LiveModel:
         elif report.result is not None:
             self.scene = report.result
             if self._pictures.is_newest(report) and not self._sharp and self.current:
-                self._draw(RESTING_NODES, _SHARPEN_AFTER)
+                self._draw(FINE, _SHARPEN_AFTER)
             self._tell(Change.SCENE)
 
     def _scored(self, report: Report[CrossValidation]) -> None:
         self.score = report.result
+        if report.result is not None and self._analysis is not None:
+            self._held_out = self._analysis.model.fit, report.result.scored
         self.score_fraction = report.fraction if report.state == State.RUNNING else None
         self.score_problem = _explain(report.error) if report.error else ""
         self._tell(Change.STATUS)
@@ -173,13 +184,16 @@ def _explain(error: Exception) -> str:
     return f"This could not be computed ({type(error).__name__}: {error}). Your points are safe."
 
 
-def _hint(data: Dataset) -> str:
+def _advice(data: Dataset, goal: Goal) -> tuple[bool, str]:
+    """Whether there is enough to fit, and what to draw next."""
     present = [data.classes[k] for k, count in data.counts.items() if count]
-    if not present:
-        return "Click to add points, or pick an example on the left."
-    if len(present) == 1:
-        return f"All points are in class {present[0]}. Pick another class on the left and add some."
     single = [data.classes[k] for k, count in data.counts.items() if count == 1]
+    if not present:
+        return False, "Click to add points, or pick an example on the left."
+    if goal != Goal.CLASSIFY:
+        return len(data) > 1, "" if len(data) > 1 else "Add some more points."
+    if len(present) == 1:
+        return False, f"All points are in class {present[0]}. Pick another class and add some."
     if single:
-        return f"Class {single[0]} has only one point. Add more, so that it can be cross-validated."
-    return ""
+        return True, f"Class {single[0]} has only one point, so it cannot be cross-validated."
+    return True, ""

@@ -23,7 +23,7 @@ class Command:
 
 
 def commands(explore: Explore, files: Files, close: Callable[[], object]) -> list[Command]:
-    editor, bench, canvas = explore.editor, explore.bench, explore.canvas
+    editor, bench, panes = explore.editor, explore.bench, explore.panes
 
     def clear() -> None:
         editor.apply("Clear", editor.document.cleared())
@@ -31,7 +31,7 @@ def commands(explore: Explore, files: Files, close: Callable[[], object]) -> lis
     def select_all() -> None:
         bench.selection = bench.data.ids
         explore.toolbar.buttons["Move"].click()
-        canvas.layers.update()
+        panes.repaint_all()
 
     def delete() -> None:
         bench.edit("Erase points", bench.data.without_rows(bench.selected))
@@ -41,9 +41,13 @@ def commands(explore: Explore, files: Files, close: Callable[[], object]) -> lis
         bench.edit("Relabel points", bench.data.relabelled(bench.selected, bench.brush))
 
     def escape() -> None:
-        canvas.cancel()
-        if explore.live.fraction is not None or explore.live.score_fraction is not None:
-            explore.live.stop()
+        for canvas in panes.canvases:
+            canvas.cancel()
+        if explore.models.fraction is not None:
+            explore.models.stop()
+
+    def next_model() -> None:
+        panes.activate(editor.document.active + 1)
 
     return [
         Command("open", "&File", "&Open…", files.choose_and_open, (_Key.Open,)),
@@ -58,7 +62,18 @@ def commands(explore: Explore, files: Files, close: Callable[[], object]) -> lis
         Command("relabel", "&Edit", "Give Selected Points the Chosen C&lass", relabel, ("Ctrl+L",)),
         Command("escape", "&Edit", "Deselect, or &Stop Fitting", escape, ("Esc",)),
         Command("clear", "&Edit", "&Clear the Canvas", clear, (_Key.New,), "trash", True),
-        Command("zoom-in", "&View", "Zoom &In", lambda: canvas.zoom(1.3), ("Ctrl++", "Ctrl+=")),
-        Command("zoom-out", "&View", "Zoom &Out", lambda: canvas.zoom(1 / 1.3), ("Ctrl+-",)),
-        Command("fit", "&View", "Show &All Points", canvas.show_all, ("Ctrl+0",), "corners-out"),
+        Command(
+            "zoom-in", "&View", "Zoom &In", lambda: panes.active.zoom(1.3), ("Ctrl++", "Ctrl+=")
+        ),
+        Command("zoom-out", "&View", "Zoom &Out", lambda: panes.active.zoom(1 / 1.3), ("Ctrl+-",)),
+        Command(
+            "fit",
+            "&View",
+            "Show &All Points",
+            lambda: panes.active.show_all(),
+            ("Ctrl+0",),
+            "corners-out",
+        ),
+        Command("pin", "&View", "&Pin and Compare", explore.model.pin.click, ("Ctrl+D",), "", True),
+        Command("next", "&View", "&Next Pinned Model", next_model, ("Ctrl+]",)),
     ]

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from svmstudio.engine.evaluation.confusion import Confusion
+from svmstudio.engine.evaluation.scores import Confusion
 from svmstudio.ui.markers import Symbol, stamp
 from svmstudio.ui.theme import colours, font, tint
 from svmstudio.ui.widgets import tip
@@ -28,9 +28,11 @@ class ConfusionView(QWidget):
         self.confusion, self._names = confusion, names
         self.update()
 
-    def _cell(self, true: int, predicted: int, count: int) -> QRectF:
+    def _cell(self, true: int, predicted: int) -> QRectF:
+        assert self.confusion is not None
+        rows, columns = self.confusion.counts.shape
         edge = _TITLE + _HEADER
-        width, height = (self.width() - edge) / count, (self.height() - edge) / count
+        width, height = (self.width() - edge) / columns, (self.height() - edge) / rows
         return QRectF(edge + predicted * width, edge + true * height, width, height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -38,7 +40,7 @@ class ConfusionView(QWidget):
             return
         counts, c, edge = self.confusion.counts, colours(), _TITLE + _HEADER
         n, shares = len(counts), counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-        size = self._cell(0, 0, n).size()
+        size = self._cell(0, 0).size()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             pixels = min(
@@ -47,7 +49,7 @@ class ConfusionView(QWidget):
             painter.setFont(font(max(pixels, 1)))
             gap = min(1.5, size.height() / 12)
             for (true, predicted), count in np.ndenumerate(counts):
-                cell = self._cell(true, predicted, n).adjusted(gap, gap, -gap, -gap)
+                cell = self._cell(true, predicted).adjusted(gap, gap, -gap, -gap)
                 strength = 0.12 + 0.3 * shares[true, predicted] ** 0.7 + (0.3 if pixels < 8 else 0)
                 hue = c.good if true == predicted else c.bad
                 painter.setPen(Qt.PenStyle.NoPen)
@@ -58,7 +60,7 @@ class ConfusionView(QWidget):
                     painter.drawText(cell, _CENTRE, str(count))
             radius = round(4 * min(4.5, size.height() / 2.6, size.width() / 2.6)) / 4
             for index, k in enumerate(self.confusion.classes):
-                middle, line = self._cell(index, index, n).center(), _TITLE + _HEADER / 2
+                middle, line = self._cell(index, index).center(), _TITLE + _HEADER / 2
                 stamp(
                     painter,
                     Symbol(int(k), radius),
@@ -66,6 +68,13 @@ class ConfusionView(QWidget):
                 )
             painter.setFont(font(11))
             painter.setPen(tint(c.muted, 1))
+            if counts.shape[1] > n:
+                last = self._cell(0, n)
+                painter.drawText(
+                    QRectF(last.left(), _TITLE, last.width(), _HEADER),
+                    _CENTRE,
+                    "none" if last.width() > 28 else "–",
+                )
             painter.drawText(QRectF(edge, 0, self.width() - edge, _TITLE), _CENTRE, "Predicted")
             painter.rotate(-90)
             painter.drawText(
@@ -76,10 +85,10 @@ class ConfusionView(QWidget):
         if not isinstance(event, QHelpEvent) or self.confusion is None:
             return super().event(event)
         counts = self.confusion.counts
-        names = [self._names[k] for k in self.confusion.classes]
+        names = [*(self._names[k] for k in self.confusion.classes), "none of these"]
         for (true, predicted), count in np.ndenumerate(counts):
-            if self._cell(true, predicted, len(counts)).contains(event.pos()):
-                text = f"{count:,} of {counts[true].sum():,} training points of class {names[true]}"
+            if self._cell(true, predicted).contains(event.pos()):
+                text = f"{count:,} of {counts[true].sum():,} points of class {names[true]}"
                 QToolTip.showText(
                     event.globalPos(), tip(f"{text}: predicted as {names[predicted]}."), self
                 )

@@ -3,10 +3,10 @@
 import math
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
-from PySide6.QtCore import QLocale, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QLocale, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QStandardItem, QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -16,12 +16,24 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmstudio.data.dataset import Dataset
 from svmstudio.data.numbers import decimal_mark, parse_number
-from svmstudio.engine.parameters import Choice, Number, Parameter, PerClass, SettingError
+from svmstudio.engine.parameters import (
+    Choice,
+    ClassChoice,
+    Number,
+    Option,
+    Parameter,
+    PerClass,
+    PerFeature,
+    SettingError,
+)
+from svmstudio.ui.theme import font
 from svmstudio.ui.widgets import RIGHT, ElidedLabel, column, label, row, tip
 
 LABEL_WIDTH = 72
 _TICKS = 1000
+_FAULT_MS = 6000
 _HANDLE = 14  # pixels
 
 
@@ -49,6 +61,10 @@ class ComboBox(QComboBox):
         self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores style sheets
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMaxVisibleItems(20)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 480))
+        super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a panel must not change what passes under the pointer
@@ -103,8 +119,20 @@ class _NumberBox(QLineEdit):
             self.fault.hide()
         if value != self._value or not self.isModified():
             self._value = value
-            self.setText("" if value is None else _short(value))
-            self.setCursorPosition(0)
+            if (text := "" if value is None else _short(value)) != self.text():  # keeps a selection
+                self.setText(text)
+                self.setCursorPosition(0)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.fault.hide()
+        super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        keys = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape
+        if keys and self.isModified():
+            self.setModified(False)
+            self.show_number(self._value)
+        return super().event(event)
 
     def _finish(self) -> None:
         if not self.isModified():
@@ -121,6 +149,7 @@ class _NumberBox(QLineEdit):
         except SettingError as error:
             self.fault.setText(re.sub(r"^\w+ must", "It must", str(error)))
             self.fault.show()
+            QTimer.singleShot(_FAULT_MS, self.fault, self.fault.hide)
         else:
             self.fault.hide()
             self.entered.emit(value)
@@ -147,8 +176,10 @@ class NumberControl(Control):
             row(_caption(parameter.label, parameter.help), self.slider, self.box), spacing=2
         )
         self.automatic, self._aside = QCheckBox("Automatic"), label(style="small")
+        if not parameter.automatic and parameter.aside(parameter.high):
+            layout.addLayout(row(None, self._aside))
         if parameter.automatic:
-            self.automatic.setToolTip(tip(f"Use {parameter.automatic}, computed from the points."))
+            self.automatic.setToolTip(tip(f"Use {parameter.automatic}."))
             self.automatic.clicked.connect(self._toggle)
             below = row(self.automatic, None, self._aside)
             below.setContentsMargins(LABEL_WIDTH + 6, 0, 2, 0)
@@ -175,7 +206,7 @@ class NumberControl(Control):
     def _value_at(self, tick: int) -> float:
         p, share = self._parameter, tick / self.slider.maximum()
         value = p.low * (p.high / p.low) ** share if p.log else p.low + (p.high - p.low) * share
-        value = float(f"{value:.3g}")
+        value = min(float(f"{value:.3g}"), p.high)
         return round(value) if p.whole else value
 
     def _tick_of(self, value: float) -> int:
@@ -189,17 +220,27 @@ class NumberControl(Control):
 class ChoiceControl(Control):
     def __init__(self, parameter: Choice) -> None:
         super().__init__()
-        self._options = parameter.options
-        self.box = ComboBox(parameter.label)
-        for index, option in enumerate(parameter.options):
+        self._keys: dict[int, Any] = {}
+        self.box, group = ComboBox(parameter.label), ""
+        for option in parameter.options:
+            if option.group != group:
+                group = option.group
+                self._add_heading(group)
+            self._keys[index := self.box.count()] = option.key
             self.box.addItem(option.label)
             self.box.setItemData(index, tip(option.help), Qt.ItemDataRole.ToolTipRole)
-        self.box.activated.connect(lambda index: self.edited.emit(self._options[index].key))
+        self.box.activated.connect(lambda index: self.edited.emit(self._keys[index]))
         self.setToolTip(tip(parameter.help))
         self.setLayout(row(_caption(parameter.label, parameter.help), self.box))
 
+    def _add_heading(self, text: str) -> None:
+        heading = QStandardItem(text.upper())
+        heading.setFlags(Qt.ItemFlag.NoItemFlags)
+        heading.setFont(font(10, bold=True))
+        cast(QStandardItemModel, self.box.model()).appendRow(heading)
+
     def show_value(self, value: Any, automatic: float | None) -> None:
-        self.box.setCurrentIndex([option.key for option in self._options].index(value))
+        self.box.setCurrentIndex(next((i for i, key in self._keys.items() if key == value), -1))
 
 
 class PerClassControl(Control):
@@ -224,10 +265,22 @@ class PerClassControl(Control):
             box.show_number(value.get(k, 1.0))
 
 
-def control_for(parameter: Parameter, classes: Mapping[int, str]) -> Control | None:
+def subjects(parameter: Parameter, data: Dataset) -> Mapping[int, str] | None:
+    """The classes or features that a parameter's control lists, if any."""
+    if isinstance(parameter, PerFeature):
+        return dict(enumerate(data.features))
+    if isinstance(parameter, ClassChoice):
+        return {k: name for k, name in data.classes.items() if data.training.counts[k]}
+    return data.classes if isinstance(parameter, PerClass) else None
+
+
+def control_for(parameter: Parameter, names: Mapping[int, str]) -> Control | None:
     """None for a parameter that is set elsewhere, such as a dragged bias."""
     if isinstance(parameter, Number):
         return NumberControl(parameter)
+    if isinstance(parameter, ClassChoice):
+        options = tuple(Option(k, name) for k, name in names.items())
+        return ChoiceControl(Choice(**vars(parameter), options=options))
     if isinstance(parameter, Choice):
         return ChoiceControl(parameter)
-    return PerClassControl(parameter, classes) if isinstance(parameter, PerClass) else None
+    return PerClassControl(parameter, names) if isinstance(parameter, PerClass) else None

@@ -1,6 +1,5 @@
 """Opening and saving points, and asking before unsaved ones are lost."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Signal
@@ -8,7 +7,9 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from svmstudio.data.dataset import DataError
 from svmstudio.data.points import Loaded, read_points, write_points
+from svmstudio.engine.samples import Goal
 from svmstudio.jobs.lane import Lane, Post, Report, at_once
+from svmstudio.project.document import Document
 from svmstudio.project.editor import Editor
 
 _RECENT = 8
@@ -61,14 +62,17 @@ class Files(QObject):
             self.said.emit(f"{path.name} could not be opened. {report.error}", True)
             return
         self._editor.cancel_gesture()
-        self._editor.apply("Open", self._editor.document.with_source(report.result.data, path))
+        document = self._editor.document.with_source(report.result.data, path)
+        if len(document.data.classes) == 1 and document.model.goal == Goal.CLASSIFY:
+            document = document.aiming_at(Goal.REGRESS)
+        self._editor.apply("Open", document)
         self._remember(path)
         if report.result.notes:
             self.said.emit(" ".join(report.result.notes), True)
 
-    def save_as(self) -> bool:
+    def save_as(self, earlier: Document | None = None) -> bool:
         """Always asks where: an opened file may hold columns and rows that were not read."""
-        document = self._editor.document
+        document = earlier or self._editor.document
         source = document.source
         stem = source.stem + " edited" * document.edited if isinstance(source, Path) else "points"
         dialog = QFileDialog(
@@ -78,28 +82,31 @@ class Files(QObject):
         dialog.setDefaultSuffix("csv")
         accepted = dialog.exec()
         dialog.deleteLater()
-        return bool(accepted) and self.save(Path(dialog.selectedFiles()[0]))
+        return bool(accepted) and self.save(Path(dialog.selectedFiles()[0]), earlier)
 
-    def save(self, path: Path) -> bool:
-        document = self._editor.document
+    def save(self, path: Path, earlier: Document | None = None) -> bool:
+        document = earlier or self._editor.document
         try:
             write_points(document.data, path)
         except DataError as error:
             self.said.emit(f"{path.name} could not be saved. {error}", True)
             return False
-        self._editor.amend(replace(document, source=path, original=document.data))
+        if earlier is None:
+            self._editor.amend(document.saved_as(path))
         self._remember(path)
         return True
 
     def may_close(self) -> bool:
-        if not self._editor.document.edited:
+        earlier = None if self._editor.document.edited else self._editor.replaced_work()
+        if not (self._editor.document.edited or earlier):
             return True
+        replaced = "Points that you drew earlier were replaced, and never saved. Save them now?"
         button = QMessageBox.StandardButton
         answer = QMessageBox.question(
             self._window,
             "Unsaved points",
-            "Save your points before closing?",
+            replaced if earlier else "Save your points before closing?",
             button.Save | button.Discard | button.Cancel,
             button.Save,
         )
-        return self.save_as() if answer == button.Save else answer == button.Discard
+        return self.save_as(earlier) if answer == button.Save else answer == button.Discard

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from svmstudio.engine.parameters import Parameter, PerClass
+from svmstudio.engine.parameters import Parameter
 from svmstudio.project.editor import Editor
-from svmstudio.ui.controls import Control, control_for
+from svmstudio.ui.controls import Control, control_for, subjects
 from svmstudio.ui.widgets import column
 
 
@@ -16,10 +16,11 @@ class Form(QWidget):
     def __init__(self, editor: Editor, edit: Callable[[Parameter, Any], None]) -> None:
         super().__init__()
         self._editor, self._edit = editor, edit
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self._layout = column(spacing=5)
         self._built: dict[str, tuple[object, Control]] = {}
         self._order: list[Control] = []
-        self.setLayout(self._layout)
+        self.setLayout(column(self._layout, None, spacing=0))
 
     def control(self, name: str) -> Control | None:
         return self._built[name][1] if name in self._built else None
@@ -30,16 +31,16 @@ class Form(QWidget):
         automatic: Callable[[str], float | None] = lambda _: None,
     ) -> None:
         """Controls that still apply are kept, and with them the focus and any drag."""
-        classes = self._editor.document.data.classes
+        data = self._editor.document.data
         old, self._built = self._built, {}
         for parameter, value in values:
-            if len(classes) < parameter.min_classes:
+            if len(data.classes) < parameter.min_classes:
                 continue
-            identity = parameter, classes if isinstance(parameter, PerClass) else None
+            identity = parameter, (names := subjects(parameter, data))
             if parameter.name in old and old[parameter.name][0] == identity:
                 control: Control | None = old.pop(parameter.name)[1]
             else:
-                control = self._build(parameter, classes)
+                control = self._build(parameter, names or {})
             if control is not None:
                 self._built[parameter.name] = identity, control
                 control.show_value(value, automatic(parameter.name) if value is None else None)
@@ -54,8 +55,8 @@ class Form(QWidget):
                 self._layout.insertWidget(index, control)
             self._chain_focus()
 
-    def _build(self, parameter: Parameter, classes: Mapping[int, str]) -> Control | None:
-        control = control_for(parameter, classes)
+    def _build(self, parameter: Parameter, names: Mapping[int, str]) -> Control | None:
+        control = control_for(parameter, names)
         if control is not None:
             control.edited.connect(lambda value: self._edit(parameter, value))
             control.grabbed.connect(lambda: self._editor.begin_gesture())

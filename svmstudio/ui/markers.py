@@ -34,11 +34,25 @@ _SHAPES = (
 )
 
 
+# The width and the dashes of each kind of curve.
+_CURVES: dict[Role, tuple[float, tuple[float, ...]]] = {
+    Role.BOUNDARY: (2.0, ()),
+    Role.CURVE: (2.0, ()),
+    Role.PLANE: (2.5, ()),
+    Role.MARGIN: (1.0, (5, 3)),
+    Role.TUBE: (1.0, (5, 3)),
+    Role.LIMIT: (1.0, (5, 3)),
+    Role.ORIGINAL: (1.0, (3, 2)),
+    Role.CONTROL: (2.0, (4, 2)),
+}
+
+
 class Symbol(NamedTuple):
     """A class's marker, given its number, or the mark of a role. None marks selected points."""
 
     what: int | Role | None
     radius: float  # of a point, in pixels
+    hollow: bool = False
 
     def paint(self, painter: QPainter) -> None:
         """Centred on the origin."""
@@ -46,6 +60,10 @@ class Symbol(NamedTuple):
         if isinstance(what, int):
             painter.setPen(QPen(tint(c.card, 0.9), r / 5))
             painter.setBrush(tint(class_colour(what), 1.0))
+            if self.hollow:
+                painter.setPen(QPen(tint(class_colour(what), 1.0), max(0.8, r / 3.2)))
+                painter.setBrush(tint(c.card, 1.0))
+                r *= 0.8
             shape = _SHAPES[what % len(_SHAPES)]
             painter.drawPolygon(QPolygonF([QPointF(r * x, r * y) for x, y in shape]))
             return
@@ -55,6 +73,7 @@ class Symbol(NamedTuple):
             Role.BOUNDED: (tint(c.ink, 0.42), 0.9 * line, None, 1.9),
             Role.INSIDE: (None, 0, tint(c.ink, 0.13), 1.9),
             Role.WRONG: (tint(c.bad, 1.0), 1.2 * line, tint(c.bad, 0.22), 1.9),
+            Role.OUTLIER: (tint(c.bad, 1.0), 1.2 * line, tint(c.bad, 0.22), 1.9),
             Role.CLASH: (tint(c.bad, 1.0), 0.9 * line, None, 2.5),
             None: (tint(c.accent, 1.0), 1.5 * line, tint(c.accent, 0.2), 2.5),
         }[what]
@@ -74,13 +93,9 @@ def point_radius(count: int) -> float:
 
 
 def curve_pen(role: Role, owner: int | None) -> QPen:
-    colour = colours().ink if owner is None else class_colour(owner)
-    return {
-        Role.BOUNDARY: pen(colour, 2.0),
-        Role.PLANE: pen(colour, 2.5),
-        Role.MARGIN: pen(colour, 1.0, (5, 3)),
-        Role.ORIGINAL: pen(colour, 1.0, (3, 2)),
-    }[role]
+    c = colours()
+    plain = {Role.CONTROL: c.faint, Role.TUBE: c.accent}.get(role, c.ink)
+    return pen(plain if owner is None else class_colour(owner), *_CURVES[role])
 
 
 def rendered(
@@ -125,11 +140,14 @@ def swatch(what: int | Role, owner: int | None = None) -> QIcon:
 
     def draw(painter: QPainter) -> None:
         painter.translate(8, 8)
-        if isinstance(what, Role) and what.is_curve:
+        if isinstance(what, Role) and what in _CURVES:
             line = curve_pen(what, owner)
             line.setCosmetic(False)
+            line.setWidthF(_CURVES[what][0])
             painter.setPen(line)
             painter.drawLine(QPointF(-8, 0), QPointF(8, 0))
+        elif what == Role.TEST:
+            Symbol(0, 5, hollow=True).paint(painter)
         else:
             Symbol(what, 2.8 if isinstance(what, Role) else 5).paint(painter)
 

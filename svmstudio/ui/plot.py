@@ -40,8 +40,9 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
 
     def _show_title(self, side: str) -> None:
         text = self._titles[side]
-        text = text if len(text) <= 48 else text[:47] + "…"
+        text = text if len(text) <= 60 else text[:59] + "…"
         self.axis(side).setLabel(html.escape(text) or None, color=colours().muted)
+        self.axis(side).resizeEvent()  # which is what centres the title
 
     def restyle(self) -> None:
         self.setBackground(colours().card)

@@ -1,8 +1,10 @@
 """The solver's status, and the progress of slow work with a button to stop it."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar, QWidget
 
 from svmstudio.engine.solver import Outcome
+from svmstudio.project.comparison import Comparison
 from svmstudio.project.live import LiveModel
 from svmstudio.ui.theme import colours, icon
 from svmstudio.ui.widgets import ElidedLabel, label, row, tip
@@ -16,9 +18,9 @@ _OUTCOMES = {
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, live: LiveModel) -> None:
+    def __init__(self, models: Comparison) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._live = live
+        self._models = models
         self._glyph, self.solver, self.advice = label(), label(), ElidedLabel(style="muted")
         self._look: tuple[str, str] | None = None
         self.solver.setToolTip(
@@ -27,18 +29,20 @@ class StatusBar(QStatusBar):
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedWidth(140)
         self.stop, self.resume = QPushButton("Stop"), QPushButton("Resume")
-        self.stop.clicked.connect(lambda: live.stop())
-        self.resume.clicked.connect(lambda: live.refit())
+        self.stop.clicked.connect(lambda: models.stop())
+        self.resume.clicked.connect(lambda: models.resume())
         for button in (self.stop, self.resume):
             button.setObjectName("compact")
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         content = QWidget()
         content.setFixedHeight(24)
+        # Stop comes before the text, whose length changes, so that it stays under the pointer.
         layout = row(
             self._glyph,
-            self.solver,
-            self._bar,
             self.stop,
             self.resume,
+            self._bar,
+            self.solver,
             None,
             self.advice,
             spacing=8,
@@ -48,38 +52,47 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(content, 1)
 
     def refresh(self) -> None:
-        live, c = self._live, colours()
-        analysis = live.analysis
-        look, text = ("circle-dashed", c.muted), "Fitting…" if live.fitting else "No model"
-        if live.stopped and (analysis is None or analysis.training is not None):
-            look, text = (
-                ("stop-circle", c.bad),
-                "Stopped" + " · the picture is out of date" * bool(analysis),
-            )
-        elif analysis is not None:
-            status = analysis.model.fit.status
-            name = _OUTCOMES[status.outcome]
-            if live.fraction is not None or (analysis.training is None and not live.stopped):
-                name = "Fitting…"
-            elif status.outcome <= Outcome.LOCAL_OPTIMUM:
-                look = "check-circle", c.good
-            else:
-                look = "warning-circle", c.bad
-            text = f"{name}  ·  KKT {status.violation:.0e}  ·  {_duration(analysis.seconds)}"
-            if live.fraction is not None and analysis.training is not None:
-                text = "Fitting… the picture is out of date"
-        self.solver.setText(text.replace("e-0", "e-").replace("0e+00", "0"))
+        live, fraction = self._models.active, self._models.fraction
+        text, good = _describe(live)
+        if live.fraction is None and live.score_fraction is not None:
+            text += "  ·  cross-validating"
+        self.solver.setText(text)
+        c = colours()
+        look = {
+            True: ("check-circle", c.good),
+            False: ("warning-circle", c.bad),
+            None: ("circle-dashed", c.muted),
+        }[good]
         if look != self._look:
             self._look = look
             self._glyph.setPixmap(icon(*look).pixmap(16, 16))
-        fraction = live.score_fraction if live.fraction is None else live.fraction
-        if live.fraction is None and fraction is not None:
-            self.solver.setText(self.solver.text() + "  ·  cross-validating")
         self._bar.setValue(round(100 * (fraction or 0)))
         self._bar.setVisible(fraction is not None)
         self.stop.setVisible(fraction is not None)
-        self.resume.setVisible(live.stopped)
+        self.resume.setVisible(any(each.stopped for each in self._models.shown))
 
 
-def _duration(seconds: float) -> str:
-    return f"{seconds:.1f} s" if seconds >= 1 else f"{1000 * seconds:.{int(seconds < 0.01)}f} ms"
+def _describe(live: LiveModel) -> tuple[str, bool | None]:
+    """The text, and whether it is good news, if it is news yet."""
+    analysis, slow = live.analysis, live.fraction is not None
+    if analysis is None:
+        return (
+            ("Stopped", False)
+            if live.stopped
+            else ("Fitting…" if live.fitting else "No model", None)
+        )
+    if analysis.results is not None and (live.stopped or slow):
+        return (
+            f"{'Fitting…' if slow else 'Stopped'}  ·  the picture is out of date",
+            None if slow else False,
+        )
+    seconds, status = analysis.seconds, analysis.model.fit.status
+    time = f"{seconds:.1f} s" if seconds >= 1 else f"{1000 * seconds:.{int(seconds < 0.01)}f} ms"
+    if status is None:
+        return f"Baseline fitted  ·  {time}", True
+    violation = f"{status.violation:.0e}".replace("e-0", "e-").replace("0e+00", "0")
+    if analysis.results is None:
+        name = _OUTCOMES[Outcome.STOPPED] if live.stopped else "Fitting…"
+        return f"{name}  ·  KKT {violation}  ·  {time}", False if live.stopped else None
+    good = status.outcome <= Outcome.LOCAL_OPTIMUM
+    return f"{_OUTCOMES[status.outcome]}  ·  KKT {violation}  ·  {time}", good

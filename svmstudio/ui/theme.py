@@ -137,7 +137,8 @@ def tint(colour: str, opacity: float) -> QColor:
 
 
 def pen(colour: str | QColor, width: float = 1.0, dashes: tuple[float, ...] = ()) -> QPen:
-    result = QPen(QColor(colour), width)
+    # A cosmetic pen is measured in device pixels.
+    result = QPen(QColor(colour), width * QApplication.primaryScreen().devicePixelRatio())
     result.setCosmetic(True)
     result.setCapStyle(Qt.PenCapStyle.FlatCap)
     if dashes:

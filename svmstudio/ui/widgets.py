@@ -1,8 +1,8 @@
 """Small building blocks. All of them show text as plain text, since much of it is the user's."""
 
 import html
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
@@ -150,36 +150,61 @@ class ElidedLabel(QLabel):
 class Sheet(QWidget):
     """Rows of a name and its values. Labels are reused, since they change on every frame."""
 
-    def __init__(self, headings: Sequence[str] = ()) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setHorizontalSpacing(12)
+        self._grid.setHorizontalSpacing(10)
         self._grid.setVerticalSpacing(3)
         self._grid.setColumnStretch(0, 1)
-        self._cells: list[list[QLabel]] = []
+        self._cells: dict[tuple[int, int], QLabel] = {}
         self.rows: list[Sequence[str]] = []
-        for index, text in enumerate(headings):
-            heading = label(text, "small")
-            self._grid.addWidget(heading, 0, index, RIGHT if index else Qt.AlignmentFlag.AlignLeft)
 
-    def show_rows(self, rows: Sequence[Sequence[str]], helps: Sequence[str] = ()) -> None:
+    def show_rows(
+        self, rows: Sequence[Sequence[str]], helps: Sequence[str] = (), headings: Sequence[str] = ()
+    ) -> None:
         self.rows = list(rows)
-        while len(self._cells) < len(rows):
-            cells = [ElidedLabel(style="muted"), *(label() for _ in rows[0][1:])]
-            self._cells.append(cells)
-            for index, cell in enumerate(cells):
-                if index:
-                    cell.setAlignment(RIGHT)
-                    cell.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-                self._grid.addWidget(cell, len(self._cells), index)
-        for index, cells in enumerate(self._cells):
-            for position, cell in enumerate(cells):
-                cell.setVisible(index < len(rows))
-                cell.setText(rows[index][position] if index < len(rows) else "")
-                if index < len(helps):
-                    cell.setProperty("explained", bool(helps[index]))
-                    cell.setToolTip(tip(helps[index]))
+        texts = {
+            (i, j): t for i, cells in enumerate([headings, *rows]) for j, t in enumerate(cells)
+        }
+        for place in texts.keys() - self._cells.keys():
+            self._cells[place] = cell = (
+                label(style="" if place[0] else "small") if place[1] else ElidedLabel(style="muted")
+            )
+            if place[1]:
+                cell.setAlignment(RIGHT)
+                cell.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            self._grid.addWidget(cell, *place)
+        for place, cell in self._cells.items():
+            cell.setVisible(place in texts)
+            cell.setText(texts.get(place, ""))
+            if 0 < place[0] <= len(helps):
+                cell.setProperty("explained", bool(helps[place[0] - 1]))
+                cell.setToolTip(tip(helps[place[0] - 1]))
+
+
+class Figure(QWidget):
+    """A view under a line of small type."""
+
+    def __init__(self, view: Any) -> None:
+        super().__init__()
+        self.view, self.caption, self._key = view, ElidedLabel(style="small"), QLabel()
+        self._key.setObjectName("small")
+        top = row(self.caption, None, self._key)
+        top.setContentsMargins(6, 0, 0, 0)
+        layout = column(top, spacing=0)
+        layout.addWidget(view, 1)
+        self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+
+    def describe(self, caption: str, help_: str, key: Mapping[str, str] | None = None) -> None:
+        """`key` gives the colour of each named series."""
+        self.caption.setText(caption)
+        self.view.setToolTip(tip(help_))
+        entries = (
+            f"<span style='color:{c}'>■</span> {html.escape(n)}" for n, c in (key or {}).items()
+        )
+        self._key.setText(" &nbsp; ".join(entries))
 
 
 class Notice(QFrame):

@@ -15,9 +15,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from svmstudio.project.comparison import Comparison
 from svmstudio.project.document import Document
 from svmstudio.project.editor import Editor
-from svmstudio.project.live import LiveModel
 from svmstudio.ui.commands import Command, commands
 from svmstudio.ui.explore.workspace import Explore
 from svmstudio.ui.files import Files
@@ -35,10 +35,10 @@ class MainWindow(QMainWindow):
         theme().use(str(settings.value("theme", "system")))
         self._posted.connect(self._run_posted, Qt.ConnectionType.QueuedConnection)
         self.editor = Editor(document or Document().with_example("moons"))
-        self.live = LiveModel(self._posted.emit)
+        self.models = Comparison(self._posted.emit)
         self.editor.listeners.append(self._follow)
         self.files = Files(self, self.editor, self._posted.emit)
-        self.explore, self.status = Explore(self.editor, self.live), StatusBar(self.live)
+        self.explore, self.status = Explore(self.editor, self.models), StatusBar(self.models)
         self.setCentralWidget(self.explore)
         self.setStatusBar(self.status)
         self.commands: dict[str, QAction] = {}
@@ -46,22 +46,23 @@ class MainWindow(QMainWindow):
         self.files.said.connect(self.explore.tell)
         self.explore.refreshed.connect(self._refresh)
         self.explore.toolbar.chosen.connect(self.status.advice.setText)
-        self.status.advice.setText(self.explore.canvas.tool.help)
+        self.status.advice.setText(self.explore.bench.tool.help)
         self.setAcceptDrops(True)
-        self.setMinimumSize(1100, 600)
+        self.setMinimumSize(1160, 620)
         self.resize(1280, 720)
+        if self.screen().availableGeometry().height() in range(620, 780):  # a small laptop
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self.restoreGeometry(QByteArray(settings.value("geometry", b"")))  # type: ignore[call-overload]
         self.explore.splitter.restoreState(QByteArray(settings.value("splitter", b"")))  # type: ignore[call-overload]
-        self.explore.canvas.setFocus()
+        self.explore.panes.active.setFocus()
         self._follow()
-        self.live.refit()
         self._refresh()
 
     def _run_posted(self, function: Callable[[], None]) -> None:
         function()
 
     def _follow(self) -> None:
-        self.live.follow(self.editor.document, self.editor.in_gesture)
+        self.models.follow(self.editor.document, self.editor.in_gesture)
 
     def _build_menus(self) -> None:
         menus = {
@@ -134,5 +135,5 @@ class MainWindow(QMainWindow):
         settings.setValue("geometry", self.saveGeometry())
         settings.setValue("splitter", self.explore.splitter.saveState())
         settings.setValue("theme", theme().mode)
-        self.live.close()
+        self.models.close()
         self.files.close()

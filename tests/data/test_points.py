@@ -71,7 +71,7 @@ def test_columns_in_different_units_are_not_a_plane(read):
         ("", "empty"),
         ("Dear reader,\nthis is a letter.", "No row has two numbers"),
         (b"PK\x03\x04\x00\x00\xff\xfe\x81\x8d", "not a text table"),
-        ("x,y\n1,2\n3,4", "needs three"),
+        ("x,class\n1,2\n3,4", "needs two columns of numbers"),
         ("a,b,c,class\n1,2,3,p\n1,5,3,q", "3 columns of numbers"),
         (CLEAN + "1,oops,b\n", "Line 5, column 2: “oops” is not a number"),
         ("x,y,class\n1,oops,b\n1,2,a\n3,4,b", "Line 2, column 2"),

@@ -8,8 +8,8 @@ from sklearn.preprocessing import StandardScaler
 
 from svmstudio.data.generators import GENERATORS
 from svmstudio.engine.evaluation.cross_validation import cross_validate
-from svmstudio.engine.model import ModelSpec
 from svmstudio.engine.rules import Dial
+from svmstudio.engine.spec import ModelSpec
 from svmstudio.engine.steps import run
 from tests.awkward import samples_of
 
@@ -21,7 +21,7 @@ def test_equals_a_scikit_learn_pipeline_on_the_same_folds():
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
     expected = confusion_matrix(data.y, cross_val_predict(pipeline, x, data.y, cv=folds))
     score = run(cross_validate(samples_of(x, data.y, plane=False), ModelSpec()))
-    assert score.confusion.counts.tolist() == expected.tolist()
+    assert score.score.counts.tolist() == expected.tolist()
     assert not score.optimistic
 
 
@@ -31,7 +31,7 @@ def test_noise_scores_a_half_with_ovp_on(variant):
     for seed in range(12):
         x = np.random.default_rng(seed).normal(size=(60, 2000))
         samples = samples_of(x, np.arange(60) % 2, plane=False)
-        scores.append(run(cross_validate(samples, spec)).confusion.accuracy)
+        scores.append(run(cross_validate(samples, spec)).score.accuracy)
     assert 0.43 < np.mean(scores) < 0.57
 
 
@@ -44,4 +44,4 @@ def test_small_classes_get_fewer_folds_and_a_lone_row_is_never_tested():
     x = np.random.default_rng(0).normal(size=(14, 2))
     score = run(cross_validate(samples_of(x, [0] * 10 + [1] * 3 + [2]), ModelSpec()))
     assert score.folds == 3
-    assert score.confusion.counts.sum(axis=1).tolist() == [10, 3, 0]
+    assert score.score.counts.sum(axis=1).tolist() == [10, 3, 0]

@@ -6,8 +6,9 @@ from scipy import sparse
 from svmstudio.data.generators import GENERATORS
 from svmstudio.engine import native
 from svmstudio.engine.kernels.gaussian import Gaussian
-from svmstudio.engine.model import ModelSpec, fit_model
+from svmstudio.engine.model import fit_model
 from svmstudio.engine.solver import FactorGram, KernelGram, MatrixGram, Outcome, Problem, solve
+from svmstudio.engine.spec import ModelSpec
 from svmstudio.engine.steps import run
 from tests.awkward import awkward_problem, fitted, kernel_matrix, kkt_afresh, samples_of
 
@@ -98,7 +99,7 @@ def test_previews_are_feasible_and_improve():
     previews = [progress.preview() for progress in steps if progress.preview]
     assert len(previews) > 3
     assert {model.fit.status.outcome for model in previews} == {Outcome.STOPPED}
-    assert max(abs(model.fit.duals[0].solution.beta.sum()) for model in previews) < 1e-8
+    assert max(abs(model.fit.duals[0].beta.sum()) for model in previews) < 1e-8
     final = fitted(samples, C=10.0).at(samples.x)
     first, last = (abs(previews[i].at(samples.x) - final).max() for i in (0, -1))
     assert last < 1e-2 < first

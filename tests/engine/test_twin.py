@@ -21,7 +21,7 @@ def dense_twin(features, y, k, c, ridge):
     return -design @ solved @ alpha
 
 
-@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
+@pytest.mark.parametrize("kernel", ["linear", "poly", "rbf", "exponential", "spline", "rbf*linear"])
 @pytest.mark.parametrize(("classes", "d"), [(2, 2), (3, 4), (2, 120)])
 @pytest.mark.parametrize("c", [0.01, 1.0])
 def test_planes_equal_one_dense_solve(kernel, classes, d, c):
@@ -34,6 +34,8 @@ def test_planes_equal_one_dense_solve(kernel, classes, d, c):
     for k in range(classes):
         expected = dense_twin(features, y, k, c * np.sum(y == k) / np.sum(y != k), 0.3)
         assert model.plane_values(x)[:, k] == pytest.approx(expected, abs=1e-5)
+        w = np.linalg.lstsq(features, expected - model.intercept_[k], rcond=1e-6)[0]
+        assert model.model_.fit.duals[k].norm == pytest.approx(np.linalg.norm(w), rel=1e-2)
     assert (model.predict(x) == abs(model.plane_values(x)).argmin(axis=1)).all()
 
 

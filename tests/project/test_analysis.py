@@ -3,8 +3,8 @@ import pytest
 
 from svmstudio.data.dataset import Dataset
 from svmstudio.data.generators import GENERATORS
-from svmstudio.engine.model import ModelSpec
 from svmstudio.engine.overlays import Role
+from svmstudio.engine.spec import ModelSpec
 from svmstudio.engine.steps import run
 from svmstudio.project.analysis import analyse
 
@@ -41,7 +41,7 @@ def test_a_points_multiplier_slack_and_distance():
 def test_marks_follow_from_the_decision_values():
     data = GENERATORS["overlapping"]()
     analysis = run(analyse(data, ModelSpec(), False, None))
-    lead, marks = analysis.model.at(data.x)[0] * (2 * data.y - 1), analysis.training.marks
+    lead, marks = analysis.model.at(data.x)[0] * (2 * data.y - 1), analysis.results.marks
     for role, expected in {
         Role.FREE: abs(lead - 1) < 1e-5,
         Role.BOUNDED: lead < 1 - 1e-5,
@@ -66,4 +66,4 @@ def test_a_change_of_bias_reuses_the_fit():
     plain = run(analyse(data, ModelSpec(), False, None))
     shifted = run(analyse(data, ModelSpec.of("svc", bias="sweep"), False, plain))
     assert shifted.model.fit is plain.model.fit
-    assert shifted.training.confusion.balanced_accuracy > plain.training.confusion.balanced_accuracy
+    assert shifted.results.training.balanced_accuracy > plain.results.training.balanced_accuracy

@@ -23,9 +23,7 @@ def colour_at(user, x, y):
 def test_the_first_window_shows_a_fitted_model_in_pixels(user, mode):
     theme().use(mode)
     assert user.window.status.solver.text().startswith("Optimal")
-    assert (
-        user.explore.readout.validated.figure.text() == f"{user.live.score.confusion.accuracy:.1%}"
-    )
+    assert user.explore.readout.validated.figure.text() == f"{user.live.score.score.accuracy:.1%}"
     blue, orange = colour_at(user, -2, 2.1), colour_at(user, 1, -2.1)
     assert blue.blue() > blue.red() + 10
     assert orange.red() > orange.blue() + 10
@@ -59,14 +57,15 @@ def test_the_cross_and_then_twin_svm_draws_the_x(user):
     planes = [c for c in user.live.scene.picture.curves if c.role == Role.PLANE]
     slopes = [np.polyfit(*plane.lines[0].T, 1)[0] for plane in planes]
     assert slopes == pytest.approx([0.65, -0.65], abs=0.08)
-    assert user.analysis.training.confusion.accuracy > 0.95
+    assert user.analysis.results.training.accuracy > 0.95
 
 
 @pytest.mark.parametrize("variant", ["C-SVM", "Twin SVM"])
 def test_every_example_fits(user, variant):
-    user.choose("variant", variant)
     for key in GENERATORS:
         user.example(key)
+        if GENERATORS[key].classes > 1:
+            user.choose("variant", variant)
         user.settle()
         assert user.live.current
         assert user.live.score.converged
@@ -113,7 +112,7 @@ def test_an_impossible_hard_margin_is_explained_and_marked(user):
 
 
 def test_everything_follows_the_bias_line(user):
-    bias = user.explore.bias
+    bias = user.explore.details.bias
     at = [bias.strip.box.mapViewToScene(QPointF(x, 10)) for x in (0, -0.9)]
     Mouse(bias.strip.viewport()).drag(*at)
     user.settle()
@@ -122,7 +121,7 @@ def test_everything_follows_the_bias_line(user):
     assert bias.matrix.confusion.counts[:, 1].tolist() == [false_alarms, hits]
     assert np.ravel(bias.roc.point.getData()) == pytest.approx([false_alarms / 100, hits / 100])
     assert user.live.scene.picture.arrows
-    assert "optimistic" in user.explore.readout.validated.title.text()
+    assert "Optimistic" in user.explore.readout.validated.title.text()
     user.example("circles")
     assert user.control("bias").box.currentText() == "As fitted"
 
@@ -130,22 +129,22 @@ def test_everything_follows_the_bias_line(user):
 def test_the_descent_plays_and_ends_on_its_result(user):
     user.example("imbalanced")
     user.settle()
-    before, seen = user.analysis.training.confusion.balanced_accuracy, set()
+    before, seen = user.analysis.results.training.balanced_accuracy, set()
     user.canvas.painted.connect(lambda: seen.update(user.analysis.model.rule.shifts.values()))
-    user.press(user.explore.bias.play)
-    wait_until(lambda: not user.explore.bias.playing)
+    user.press(user.explore.details.bias.play)
+    wait_until(lambda: not user.explore.details.bias.playing)
     user.settle()
     assert len(seen) > 2
     assert user.analysis.model.values["bias"] == "descent"
-    assert user.analysis.training.confusion.balanced_accuracy > before
+    assert user.analysis.results.training.balanced_accuracy > before
     assert not user.live.score.optimistic
 
 
 def test_a_slow_fit_runs_in_the_background_and_can_be_stopped_and_resumed(user, monkeypatch):
     real, threads = analysis.fit_model, set()
 
-    def endless(*args):
-        first = next(progress for progress in real(*args) if progress.preview).preview()
+    def endless(*args, **more):
+        first = next(progress for progress in real(*args, **more) if progress.preview).preview()
         while True:
             threads.add(threading.current_thread())
             yield Progress(0.3, lambda: first)
@@ -183,7 +182,7 @@ def test_a_dropped_table_is_standardised_and_fitted(user, tmp_path):
     path.write_text("age,income,group\n" + "\n".join(rows))
     drop(user, path)
     assert user.data.features == ("age", "income")
-    assert user.live.score.confusion.accuracy > 0.95
+    assert user.live.score.score.accuracy > 0.95
     assert user.window.files.recent == [path]
 
 
@@ -205,3 +204,31 @@ def test_unsaved_points_are_not_closed_without_asking(user, tmp_path, monkeypatc
     assert "could not be saved" in user.canvas.notice.text
     assert user.window.files.save(tmp_path / "points.csv")
     assert user.window.files.may_close()
+
+
+def test_points_that_an_example_replaced_are_offered_for_saving(user, monkeypatch):
+    asked = []
+    monkeypatch.setattr(QMessageBox, "question", lambda *args: asked.append(args[2]))
+    user.example("cross")
+    assert user.window.files.may_close()
+    user.click(-3, -2)
+    user.example("moons")
+    assert not user.window.files.may_close()
+    assert "replaced" in asked[0]
+    assert len(user.editor.replaced_work().data) == 201
+
+
+def test_a_refresh_leaves_the_selection_in_a_number_box(user):
+    box = user.control("C").box
+    box.selectAll()
+    user.explore.tell("anything")
+    assert box.selectedText() == "1"
+
+
+def test_two_columns_open_as_regression(user, tmp_path):
+    (path := tmp_path / "curve.csv").write_text(
+        "dose;effect\n" + "\n".join(f"{i};{i * i}" for i in range(30))
+    )
+    drop(user, path)
+    assert user.analysis.spec.variant == "svr"
+    assert user.analysis.results.training.r2 > 0.95

@@ -18,7 +18,7 @@ class Roc:
         ends = np.append(np.diff(scores) > 0, True)  # tied rows move together
 
         def above(side: Mask) -> Floats:
-            return np.append(1.0, 1 - side.cumsum()[ends] / side.sum())
+            return np.append(1.0, 1 - side.cumsum()[ends] / max(side.sum(), 1))
 
         return cls(np.append(-np.inf, scores[ends]), above(~positive), above(positive))
 

@@ -1,14 +1,22 @@
-"""The kernels. A new one is a file in this folder and an entry in KERNELS."""
+"""The kernels. A new one is a file in this folder and an entry in SINGLE."""
 
 from svmstudio.engine.arrays import Matrix
+from svmstudio.engine.kernels.anova import Anova
+from svmstudio.engine.kernels.b_spline import BSpline
 from svmstudio.engine.kernels.base import Kernel
+from svmstudio.engine.kernels.combined import Product, Sum
+from svmstudio.engine.kernels.exponential import Exponential
+from svmstudio.engine.kernels.fourier import Fourier
 from svmstudio.engine.kernels.gaussian import Gaussian
 from svmstudio.engine.kernels.polynomial import Linear, Polynomial
+from svmstudio.engine.kernels.sigmoid import Sigmoid
+from svmstudio.engine.kernels.spline import Spline
 from svmstudio.engine.parameters import Choice, Option, Values
 
 __all__ = ["KERNELS", "Kernel", "Linear", "fit_kernel", "kernel_choice"]
 
-KERNELS: dict[str, type[Kernel]] = {kernel.key: kernel for kernel in (Linear, Polynomial, Gaussian)}
+SINGLE = (Linear, Polynomial, Gaussian, Exponential, Sigmoid, Anova, Fourier, Spline, BSpline)
+KERNELS: dict[str, type[Kernel]] = {k.key: k for k in (*SINGLE, Sum.of(SINGLE), Product.of(SINGLE))}
 
 
 def kernel_choice(default: str) -> Choice:
@@ -22,4 +30,5 @@ def kernel_choice(default: str) -> Choice:
 
 
 def fit_kernel(values: Values, x: Matrix) -> Kernel:
-    return KERNELS[values["kernel"]].fitted(values, x)
+    """Linear for a model that has no choice of kernel."""
+    return KERNELS[values.get("kernel", Linear.key)].fitted(values, x)

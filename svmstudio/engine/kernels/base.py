@@ -1,4 +1,4 @@
-"""What every kernel can do, given its formula."""
+"""What every kernel can do."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -7,32 +7,30 @@ from typing import ClassVar, Self
 import numpy as np
 
 from svmstudio.engine import native
-from svmstudio.engine.arrays import Floats, Ints, Matrix, dense, is_dense
-from svmstudio.engine.kernels.loops import Formula, sweep
+from svmstudio.engine.arrays import Floats, Ints, Matrix, is_dense
 from svmstudio.engine.parameters import Number, Parameter, Values
 
-_WIDE = 256  # features beyond which a matrix product beats the compiled loop
-_CHUNK = 1 << 20  # kernel values held at once
-_NO_WEIGHTS = np.empty(0)
+_CHUNK = 1 << 17  # kernel values held at once
 
 GAMMA = Number(
     name="gamma",
     label="γ",
     help="How local the kernel is. A larger γ bends the boundary around single points.",
     default=None,
-    automatic="1 / (features × variance)",
+    automatic="a value that suits the spread of the points",
     low=1e-3,
     high=1e3,
     log=True,
 )
 
 
-def gamma_for(values: Values, x: Matrix) -> float:
-    """The chosen γ, or scikit-learn's "scale" rule where it is left automatic."""
+def gamma_for(values: Values, x: Matrix, power: float = 1.0, times: float = 1.0) -> float:
+    """The chosen γ. Left automatic, it is (times / (features × variance)) ** power, which by
+    default is scikit-learn's "scale"."""
     if values["gamma"] is not None:
         return float(values["gamma"])
     variance = x.var() if is_dense(x) else x.multiply(x).mean() - x.mean() ** 2
-    return float(1 / (x.shape[1] * variance)) if variance > 0 else 1.0
+    return float((times / (x.shape[1] * variance)) ** power) if variance > 0 else 1.0
 
 
 def grid_points(xs: Floats, ys: Floats) -> Floats:
@@ -52,84 +50,47 @@ class Kernel(ABC):
     def fitted(cls, values: Values, x: Matrix) -> Self:
         """The kernel for these settings, with automatic ones learned from the training rows."""
 
-    @property
     @abstractmethod
-    def formula(self) -> Formula: ...
+    def diagonal(self, x: Matrix) -> Floats: ...
+
+    @abstractmethod
+    def block(self, a: Matrix, rows: Ints, b: Matrix, columns: Ints) -> Floats:
+        """k(a[rows], b[columns]), (len(rows), len(columns))."""
+
+    @property
+    def definite(self) -> bool:
+        """Whether its matrices are always positive semi-definite."""
+        return True
+
+    def cost(self, features: float) -> float:
+        """Roughly the multiply-adds in one value."""
+        return features + 16
+
+    @property
+    def grid_cost(self) -> float:
+        """The same for `on_grid`."""
+        return self.cost(2)
 
     def setting(self, name: str) -> float | None:
         """The value in use for one of its parameters."""
         return getattr(self, name, None)
 
-    def totals(self, a: Matrix, b: Matrix) -> Floats:
-        """The formula folded over all features, (len(a), len(b)), without compiled code."""
-        return self._folded(dense(a)[:, None, :], dense(b)[None, :, :])
-
-    def _folded(self, a: Floats, b: Floats) -> Floats:
-        formula = self.formula
-        total = np.array(formula.start())
-        for k in range(a.shape[-1]):
-            total = formula.fold(total, a[..., k], b[..., k])
-        return total
-
-    def diagonal(self, x: Matrix) -> Floats:
-        return np.asarray(self.formula.finish(self._folded(dense(x), dense(x))))
-
-    def block(self, a: Matrix, rows: Ints, b: Matrix, columns: Ints) -> Floats:
-        """k(a[rows], b[columns]), (len(rows), len(columns))."""
-        if not _suits_loop(a, b, len(rows) * len(columns)):
-            return np.asarray(self.formula.finish(self.totals(a[rows], b[columns])))
-        out = np.empty((len(rows), len(columns)))
-        self._sweep(b, columns, a, rows, _NO_WEIGHTS, out)
-        return out
-
     def product(self, a: Matrix, rows: Ints, b: Matrix, columns: Ints, weights: Floats) -> Floats:
         """k(a[rows], b[columns]) @ weights, where weights is (len(columns),) or (…, m)."""
         out = np.zeros((len(rows), *weights.shape[1:]))
-        if not len(columns):
-            return out
-        if weights.size == len(columns) and _suits_loop(a, b, len(rows) * len(columns)):
-            self._sweep(a, rows, b, columns, weights.flatten(), out.reshape(1, -1))
-            return out
-        step = max(16, _CHUNK // len(columns))
+        step = max(256, _CHUNK // max(len(columns), 1))
 
         def fill(part: slice) -> None:
             some, target = rows[part], out[part]
             for i in range(0, len(some), step):
-                target[i : i + step] = self.block(a, some[i : i + step], b, columns) @ weights
+                target[i : i + step] = self.block(b, columns, a, some[i : i + step]).T @ weights
 
-        native.over_rows(fill, len(rows), _work(a, rows, columns))
+        if len(columns):
+            native.over_rows(fill, len(rows), len(rows) * len(columns) * self.cost(a.shape[1]))
         return out
 
     def on_grid(self, xs: Floats, ys: Floats, vectors: Floats, weights: Floats) -> Floats:
         """The expansions with weights (s, m) over a grid in the plane, (m, len(ys), len(xs))."""
         points = grid_points(xs, ys)
-        values = self.product(
-            points, np.arange(len(points)), vectors, np.arange(len(vectors)), weights
-        )
-        return values.T.reshape(-1, len(ys), len(xs))
-
-    def _sweep(
-        self, a: Floats, rows: Ints, b: Floats, columns: Ints, weights: Floats, out: Floats
-    ) -> None:
-        # Read-only throughout, so that one compiled version serves every caller.
-        a, b, formula = _frozen(a), _frozen(b), self.formula
-        native.over_rows(
-            lambda part: sweep(formula, a, rows[part], b, columns, weights, out, part.start),
-            len(rows),
-            _work(a, rows, columns),
-        )
-
-
-def _frozen(x: Floats) -> Floats:
-    view = np.ascontiguousarray(x).view()
-    view.flags.writeable = False
-    return view
-
-
-def _work(a: Matrix, rows: Ints, columns: Ints) -> float:
-    return float(len(rows) * len(columns) * (a.shape[1] + 16))
-
-
-def _suits_loop(a: Matrix, b: Matrix, size: int) -> bool:
-    waiting = native.compiling.is_set() and size * a.shape[1] < 1e8
-    return is_dense(a) and is_dense(b) and a.shape[1] <= _WIDE and not waiting
+        rows, columns = np.arange(len(points)), np.arange(len(vectors))
+        return self.product(points, rows, vectors, columns, weights).T.reshape(-1, len(ys), len(xs))

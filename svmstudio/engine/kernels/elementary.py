@@ -9,6 +9,7 @@ from numba.extending import overload
 from svmstudio.engine.native import JIT_OPTIONS
 
 _TAYLOR = tuple(1 / math.factorial(k) for k in range(13))
+_SINE = tuple((-1) ** (k // 2) * math.pi**k / math.factorial(k) for k in range(21, 0, -2))
 _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 _ROUNDER = 1.5 * 2.0**52  # adding it leaves the nearest integer in the low bits
 # exp(-230) is 1e-100. Flooring there keeps later products clear of slow subnormal numbers.
@@ -18,6 +19,11 @@ _FLOOR = -230.0
 def decay(x: Any) -> Any:
     """exp(x) for x ≤ 0."""
     return np.exp(np.maximum(x, _FLOOR))
+
+
+def sin_pi(x: Any) -> Any:
+    """sin(πx)."""
+    return np.sin(np.pi * x)
 
 
 def power(x: Any, degree: int) -> Any:
@@ -47,6 +53,18 @@ def _decay(x):  # type: ignore[no-untyped-def]  # numba compares the two signatu
         series = 1.0 + rest * (low + square * square * (middle + square * square * high))
         exponent = (np.float64(shifted).view(np.int64) + 1023) << 52
         return series * np.int64(exponent).view(np.float64)
+
+    return scalar
+
+
+@overload(sin_pi, jit_options=JIT_OPTIONS)
+def _sin_pi(x):  # type: ignore[no-untyped-def]
+    def scalar(x):  # type: ignore[no-untyped-def]
+        whole = np.rint(x)
+        rest, series = x - whole, 0.0
+        for coefficient in _SINE:
+            series = series * (rest * rest) + coefficient
+        return series * (rest if whole == 2 * np.rint(whole / 2) else -rest)
 
     return scalar
 

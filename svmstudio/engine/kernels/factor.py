@@ -1,13 +1,15 @@
-"""A pivoted Cholesky factor K ≈ ΦΦᵀ, which turns a kernel problem into a linear one."""
+"""A factor K ≈ ΦΦᵀ, which turns a kernel problem into a linear one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
 from svmstudio.engine.arrays import Floats, Ints, Matrix
 from svmstudio.engine.kernels.base import Kernel
-from svmstudio.engine.steps import Stage, in_steps
+from svmstudio.engine.steps import Progress, Stage, in_steps
 
 # A row is explained once its residual is this share of its own K_ii.
 _EXACT, _ROUGH = 1e-10, 1e-6
@@ -20,24 +22,20 @@ _CANDIDATES = 128
 class Factor:
     features: Floats  # Φ, (n, rank)
     pivots: Ints
+    expansion: Callable[[Floats], Floats]  # from w to the u for which Φ(x)·w = k(x, x[pivots])·u
     residual: float  # the share of K's trace left out, if the rank was capped
 
-    def expansion(self, w: Floats) -> Floats:
-        """The weights u for which Φ(x)·w = k(x, x[pivots])·u."""
-        if not len(self.pivots):
-            return w
-        lower = self.features[self.pivots]
-        return solve_triangular(lower, w, lower=True, trans="T", check_finite=False)
 
-
-def factorise(kernel: Kernel, x: Matrix, rough: bool = False) -> Stage[Factor]:
+def factorise(
+    kernel: Kernel, x: Matrix, rough: bool = False, limit: int = _MOST_COLUMNS
+) -> Stage[Factor]:
     """Pivots come in batches, so that the work is matrix products.
 
     Each batch is spread over the rows in proportion to what is still unexplained, and LAPACK picks
     from it those that are not near-copies of each other.
     """
     n = x.shape[0]
-    most = int(min(n, _MOST_COLUMNS, max(_MOST_VALUES / n, 20)))
+    most = int(min(n, limit, max(_MOST_VALUES / n, 20)))
     diagonal = np.maximum(kernel.diagonal(x), 0.0)
     left, floor = (
         diagonal.copy(),
@@ -69,7 +67,11 @@ def factorise(kernel: Kernel, x: Matrix, rough: bool = False) -> Stage[Factor]:
         left[batch[taken]] = 0.0
         pivots = np.concatenate([pivots, batch[taken]])
     residual = left[left > floor].sum() / (diagonal.sum() or 1.0)
-    return Factor(columns[: len(pivots)].T.copy(), pivots, float(residual))
+    features = columns[: len(pivots)].T.copy()
+    expansion = partial(
+        solve_triangular, features[pivots], lower=True, trans="T", check_finite=False
+    )
+    return Factor(features, pivots, expansion, float(residual))
 
 
 def _extend(
@@ -82,4 +84,28 @@ def _extend(
         rest = kernel.block(x, pivots, x, everything[part]) - known @ done[:, part]
         new[:, part] = inverse @ rest
 
-    return in_steps(fill, len(everything), len(new) * (len(done) + len(new) + x.shape[1] + 16))
+    return in_steps(
+        fill, len(everything), len(new) * (len(done) + len(new) + kernel.cost(x.shape[1]))
+    )
+
+
+def positive_part(kernel: Kernel, x: Matrix, rough: bool = False) -> Stage[Factor]:
+    """For an indefinite kernel: its positive eigenvalues within the span of some of its columns.
+
+    That is exact for up to 400 rows, and beyond that wherever the kernel's rank is low.
+    """
+    n, everything = x.shape[0], np.arange(x.shape[0])
+    count = min(n, 100 if rough else 400, max(50, int(4e6 / n)))
+    spread = np.linspace(0, n - 1, count).round().astype(np.intp)
+    basis = np.linalg.qr(kernel.block(x, everything, x, spread))[0]
+    image = np.empty_like(basis)
+
+    def fill(part: slice) -> None:
+        image[part] = kernel.product(x, everything[part], x, everything, basis)
+
+    yield from in_steps(fill, n, n * (count + kernel.cost(x.shape[1])))
+    values, vectors = np.linalg.eigh(basis.T @ image)
+    yield Progress()
+    kept = values > 1e-9 * np.abs(values).max()
+    root = vectors[:, kept] / np.sqrt(values[kept])
+    return Factor(image @ root, everything, lambda w: basis @ (root @ w), 0.0)

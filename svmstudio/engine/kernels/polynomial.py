@@ -1,13 +1,15 @@
 """k(u, v) = (γ u·v + c₀)^p, and the linear kernel as its simplest case."""
 
+from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from svmstudio.engine.arrays import Floats, Matrix, dense, row_squares
-from svmstudio.engine.kernels.base import GAMMA, Kernel, gamma_for
+from svmstudio.engine.arrays import Floats, Matrix
+from svmstudio.engine.kernels.base import GAMMA, gamma_for
 from svmstudio.engine.kernels.elementary import power
+from svmstudio.engine.kernels.formula import DotProductKernel
 from svmstudio.engine.parameters import Number, Values
 
 DEGREE = Number(
@@ -46,18 +48,25 @@ class PowerOfDot(NamedTuple):
         return power(self.gamma * total + self.coef0, self.degree)
 
 
-class DotProductKernel(Kernel):
-    """A function of u·v, which suits wide and sparse data."""
+class _OfDegree(DotProductKernel):
+    @property
+    @abstractmethod
+    def formula(self) -> PowerOfDot: ...
 
-    def totals(self, a: Matrix, b: Matrix) -> Floats:
-        return dense(a @ b.T)
+    @property
+    def grid_cost(self) -> float:
+        return 0.1
 
-    def diagonal(self, x: Matrix) -> Floats:
-        return np.asarray(self.formula.finish(row_squares(x)))
+    def on_grid(self, xs: Floats, ys: Floats, vectors: Floats, weights: Floats) -> Floats:
+        """Exact: along each axis the field is a polynomial, fixed by degree + 1 nodes."""
+        (x_nodes, across), (y_nodes, up) = (
+            _interpolation(v, self.formula.degree) for v in (xs, ys)
+        )
+        return np.asarray(up @ super().on_grid(x_nodes, y_nodes, vectors, weights) @ across.T)
 
 
 @dataclass(frozen=True)
-class Linear(DotProductKernel):
+class Linear(_OfDegree):
     key = "linear"
     label = "Linear"
     help = "A straight boundary: k = u·v."
@@ -72,7 +81,7 @@ class Linear(DotProductKernel):
 
 
 @dataclass(frozen=True)
-class Polynomial(DotProductKernel):
+class Polynomial(_OfDegree):
     key = "poly"
     label = "Polynomial"
     help = "A smooth curve of fixed degree: k = (γ u·v + c₀)^degree."
@@ -90,12 +99,9 @@ class Polynomial(DotProductKernel):
     def formula(self) -> PowerOfDot:
         return PowerOfDot(self.gamma, self.coef0, self.degree)
 
-    def on_grid(self, xs: Floats, ys: Floats, vectors: Floats, weights: Floats) -> Floats:
-        """Exact: along each axis the field is a polynomial, fixed by degree + 1 nodes."""
-        if min(len(xs), len(ys)) <= self.degree + 1:
-            return super().on_grid(xs, ys, vectors, weights)
-        (x_nodes, across), (y_nodes, up) = (_interpolation(v, self.degree) for v in (xs, ys))
-        return np.asarray(up @ super().on_grid(x_nodes, y_nodes, vectors, weights) @ across.T)
+    @property
+    def definite(self) -> bool:
+        return self.coef0 >= 0
 
 
 def _interpolation(axis: Floats, degree: int) -> tuple[Floats, Floats]:

@@ -18,7 +18,7 @@ def face_step(state: Iterate) -> Rounds:
     """
     rows = state.free.nonzero()[0]
     m, problem = len(rows), state.problem
-    if not 1 < m <= LARGEST_FACE or not problem.definite:
+    if not 1 < m <= LARGEST_FACE or not problem.gram.definite:
         return
     beta, lo, hi = state.beta[rows], problem.lo[rows], problem.hi[rows]
     matrix, descent, scale, fixed = scaled_block(state, rows, definite=True)

@@ -59,7 +59,7 @@ def solve_block(state: Iterate, rows: Ints) -> Floats | None:
     """
     m, problem = len(rows), state.problem
     beta, lo, hi = state.beta[rows], problem.lo[rows], problem.hi[rows]
-    matrix, descent, scale, fixed = scaled_block(state, rows, problem.definite)
+    matrix, descent, scale, fixed = scaled_block(state, rows, problem.gram.definite)
     steepest = np.abs(descent).max()
     if not steepest > 0:
         return beta

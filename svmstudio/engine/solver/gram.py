@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from svmstudio.engine.arrays import Floats, Ints, Matrix, dense, is_dense, row_squares
 from svmstudio.engine.kernels import Kernel, Linear
-from svmstudio.engine.steps import Stage, in_steps
+from svmstudio.engine.steps import WORK_PER_STEP, Stage, in_steps
 
 N = TypeVar("N", bound=np.generic)
 
@@ -22,6 +22,10 @@ def _some(array: NDArray[N], rows: Ints | None) -> NDArray[N]:
 class Gram(Protocol):
     @property
     def diagonal(self) -> Floats: ...
+
+    @property
+    def definite(self) -> bool:
+        """False where K may have negative eigenvalues."""
 
     @property
     def cost(self) -> float:
@@ -51,8 +55,11 @@ class KernelGram:
 
     @property
     def cost(self) -> float:
-        per_row = self.x.shape[1] if is_dense(self.x) else 200 + 20 * self.x.nnz / self.x.shape[0]
-        return float(len(self.rows) * (per_row + 16))
+        return len(self.rows) * self.kernel.cost(_width(self.x))
+
+    @property
+    def definite(self) -> bool:
+        return self.kernel.definite
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
         return self.kernel.block(self.x, self.rows[rows], self.x, self.rows[columns])
@@ -72,6 +79,7 @@ class FactorGram:
 
     z: Matrix
     diagonal: Floats
+    definite = True
 
     @classmethod
     def of(cls, z: Matrix) -> "FactorGram":
@@ -97,6 +105,7 @@ class MatrixGram:
 
     matrix: Floats
     rows: Ints
+    definite: bool = True
 
     @property
     def diagonal(self) -> Floats:
@@ -113,19 +122,33 @@ class MatrixGram:
         return (weights @ self.matrix[self.rows[columns]])[_some(self.rows, rows)]
 
     def take(self, rows: Ints) -> "MatrixGram":
-        return MatrixGram(self.matrix, self.rows[rows])
+        return MatrixGram(self.matrix, self.rows[rows], self.definite)
 
 
 def gram_of(kernel: Kernel, x: Matrix) -> Stage[Gram]:
-    """The cheapest form of k(x, x) to solve with. It is stored only for few rows of wide data."""
+    """The cheapest form of k(x, x) to solve with. It is stored only for few and costly rows."""
     n, d = x.shape
     linear = isinstance(kernel, Linear)
-    if n > _STORED_ROWS or d <= (min(n, max(n / 4, 64), 400) if linear else 256):
+    if n > _STORED_ROWS or (d <= min(n, max(n / 4, 64), 400) if linear else kernel.cost(d) <= 272):
         return FactorGram.of(x) if linear else KernelGram.of(kernel, x)
-    gram, matrix = KernelGram.of(kernel, x), np.empty((n, n))
+    rows = np.arange(n)
+    return MatrixGram((yield from stored_block(kernel, x, rows, rows)), rows, kernel.definite)
+
+
+def stored_block(kernel: Kernel, x: Matrix, rows: Ints, columns: Ints) -> Stage[Floats]:
+    """`kernel.block`, with pauses."""
+    cost = len(columns) * kernel.cost(_width(x))
+    if cost * len(rows) < WORK_PER_STEP:
+        return kernel.block(x, rows, x, columns)
+    matrix = np.empty((len(rows), len(columns)))
 
     def fill(part: slice) -> None:
-        matrix[part] = gram.block(gram.rows[part], gram.rows)
+        matrix[part] = kernel.block(x, rows[part], x, columns)
 
-    yield from in_steps(fill, n, gram.cost)
-    return MatrixGram(matrix, gram.rows)
+    yield from in_steps(fill, len(rows), cost)
+    return matrix
+
+
+def _width(x: Matrix) -> float:
+    """The number of dense features that would cost as much."""
+    return float(x.shape[1] if is_dense(x) else 200 + 20 * x.nnz / x.shape[0])

@@ -105,7 +105,6 @@ class Iterate:
             whole.hi[rows],
             whole.totals,
             tuple(self.edges(rows)[1:-1]),
-            whole.definite,
         )
         return Iterate(problem, self.beta[rows], self.f[rows], (self, rows))
 

@@ -25,7 +25,6 @@ class Problem:
     hi: Floats
     totals: tuple[float, ...] = ()  # one for each of 0, 1 or 2 groups
     splits: tuple[int, ...] = ()  # where the second group starts
-    definite: bool = True  # False where K may have negative eigenvalues
 
     @property
     def spans(self) -> list[slice]:
@@ -47,8 +46,9 @@ class Status:
     outcome: Outcome
     violation: float
     tolerance: float  # the one asked for, or the least that float64 can resolve here
-    rounds: int
-    quadprog_calls: int
+    rounds: int = 0
+    quadprog_calls: int = 0
+    scale: float = 0.0  # the widest box times the largest K_ii
 
     @classmethod
     def of_all(cls, parts: Sequence["Status"]) -> "Status":
@@ -58,6 +58,7 @@ class Status:
             max(part.tolerance for part in parts),
             sum(part.rounds for part in parts),
             sum(part.quadprog_calls for part in parts),
+            max(part.scale for part in parts),
         )
 
 

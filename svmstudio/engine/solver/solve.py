@@ -36,7 +36,7 @@ def solve(
         yield Progress(fraction, partial(solver.solution, state, Outcome.STOPPED))
     if solver.state.survey.violation > solver.tolerance:
         return solver.solution(solver.state, Outcome.NOT_CONVERGED)
-    best = Outcome.OPTIMAL if problem.definite else Outcome.LOCAL_OPTIMUM
+    best = Outcome.OPTIMAL if problem.gram.definite else Outcome.LOCAL_OPTIMUM
     return solver.solution(solver.state, best)
 
 
@@ -148,7 +148,8 @@ class _Solver:
     def solution(self, state: Iterate, outcome: Outcome) -> Solution:
         beta, f = state.unrestricted()
         survey = state.survey
-        status = Status(outcome, survey.violation, self.tolerance, self.rounds, self.calls)
+        scale = self.largest * float((self.problem.hi - self.problem.lo).max())
+        status = Status(outcome, survey.violation, self.tolerance, self.rounds, self.calls, scale)
         return Solution(
             beta, f, tuple(survey.levels), 0.5 * float(beta @ (f + self.problem.p)), status
         )

@@ -11,10 +11,12 @@ from svmstudio.engine.parameters import Choice, Option
 from svmstudio.engine.rules import Dial
 from svmstudio.engine.solver import Gram
 from svmstudio.engine.steps import Steps, then
-from svmstudio.engine.variants.base import CLASS_WEIGHT, PENALTY, Dual, Fit, Task, Variant
+from svmstudio.engine.variants.base import CLASS_WEIGHT, PENALTY, Variant
+from svmstudio.engine.variants.dual import Dual
 from svmstudio.engine.variants.margin import MULTI_CLASS, MarginFit, fit_margins
+from svmstudio.engine.variants.task import Task
 
-_HARD = 1e9  # C · max K: as near to an infinite C as float64 allows with digits to spare
+HARD = 1e9  # C · max K: as near to an infinite C as float64 allows with digits to spare
 
 MARGIN = Choice(
     name="margin",
@@ -29,28 +31,27 @@ MARGIN = Choice(
 )
 
 
-def _fit(task: Task) -> Steps[Fit]:
-    hard = task.values[MARGIN.name] == "hard"
-
-    weights = task.row_weights()
+def fit_c_svm(task: Task) -> Steps[MarginFit]:
+    hard, weights = task.values.get(MARGIN.name) == "hard", task.row_weights()
 
     def two_class(dial: Dial, gram: Gram, rows: Ints, signs: Floats) -> Steps[Dual]:
         if hard:
-            caps = np.full(len(rows), _HARD / (np.abs(gram.diagonal).max() or 1.0))
+            caps = np.full(len(rows), HARD / (np.abs(gram.diagonal).max() or 1.0))
         else:
             caps = task.values["C"] * weights[rows]
-        return task.solve_hinge(dial, gram, rows, signs, caps, biased=True)
+        return task.solve(dial, gram, rows, signs, caps, -signs, (0.0,))
 
     return then(fit_margins(task, two_class), _as_hard if hard else lambda fit: fit)
 
 
-def _as_hard(fit: MarginFit) -> Fit:
+def _as_hard(fit: MarginFit) -> MarginFit:
     fit = replace(fit, hard=True, notes=())
     clashes = len(fit.marks()[Role.CLASH])
+    overlap = any(dual.slack.max() >= 1 for dual in fit.duals)
+    cause = "overlap" if overlap else "come closer than the computer's precision can resolve"
     note = (
-        f"No hard margin exists: this kernel cannot separate the classes, and {clashes:,} "
-        f"{'point clashes' if clashes == 1 else 'points clash'}. "
-        "Use a soft margin or another kernel."
+        f"No hard margin exists: with this kernel the classes {cause}. The clashing points are "
+        f"marked ({clashes:,}). Use a soft margin or another kernel."
     )
     return replace(fit, notes=(note,)) if clashes else fit
 
@@ -60,5 +61,5 @@ C_SVM = Variant(
     label="C-SVM",
     help="The standard SVM: one boundary with the widest margin.",
     parameters=(kernel_choice("rbf"), MARGIN, MULTI_CLASS),
-    fit=_fit,
+    fit=fit_c_svm,
 )

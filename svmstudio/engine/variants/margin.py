@@ -6,24 +6,16 @@ from typing import TypeAlias
 
 import numpy as np
 
-from svmstudio.engine.arrays import Floats, Ints, is_dense
-from svmstudio.engine.kernels import Linear
-from svmstudio.engine.overlays import Fact, Level, Role
+from svmstudio.engine.arrays import Floats, Ints
+from svmstudio.engine.overlays import Fact, Level, Role, figure
 from svmstudio.engine.parameters import Choice, Option
 from svmstudio.engine.rules import Dial, Highest, Rule, Votes
 from svmstudio.engine.scaling import Scaling
 from svmstudio.engine.solver import Gram, gram_of
 from svmstudio.engine.steps import Steps, gather, then
-from svmstudio.engine.surfaces import Planes, expand
-from svmstudio.engine.variants.base import (
-    ON_MARGIN,
-    Dual,
-    Fit,
-    Names,
-    Task,
-    figure,
-    multiplier_facts,
-)
+from svmstudio.engine.variants.dual import ON_MARGIN, Dual
+from svmstudio.engine.variants.fit import Fit, Names
+from svmstudio.engine.variants.task import Task, precision_notes
 
 MULTI_CLASS = Choice(
     name="multi_class",
@@ -63,16 +55,12 @@ class MarginFit(Fit):
             yield Level(Role.MARGIN, np.minimum.reduce(leads) - 1, int(k))
 
     def facts(self, names: Names, scaling: Scaling) -> Iterator[Fact]:
-        if len(self.duals) == 1:
-            yield from self.plane_facts(0, scaling)
-        elif len(self.duals) <= 3:
-            for k, dual in enumerate(self.duals):
-                yield from self.plane_facts(k, scaling, f", {dual.key.title(names)}")
+        yield from super().facts(names, scaling)
         norm = max(dual.norm for dual in self.duals)
         yield Fact(
             "Margin" if len(self.duals) == 1 else "Narrowest margin",
             figure(2 / norm, 0) if norm > 1e-6 else "none (w = 0)",
-            "The full width 2 / ‖w‖, measured after scaling and in the kernel's feature space.",
+            "The full width 2 / ‖w‖, measured after scaling and in the model's feature space.",
         )
 
     def row_facts(self, row: int, values: Floats, names: Names) -> Iterator[Fact]:
@@ -85,34 +73,41 @@ class MarginFit(Fit):
         dual = self.duals[k]
         if len(self.duals) > 1:
             yield Fact("Closest contest", dual.key.title(names))
-        yield from multiplier_facts(dual, row)
+        yield from dual.hinge_facts(row)
         yield Fact("Score f(x)", figure(values[k]))
         if dual.norm > 1e-6:
             yield Fact("Signed distance", figure(values[k] / dual.norm))
 
 
-def fit_margins(task: Task, two_class: TwoClass) -> Steps[MarginFit]:
-    """Solve each two-class problem, and join the results. The multipliers must sum to zero."""
-    x, y, classes = task.samples.x, task.samples.y, task.samples.classes
+def split_classes(task: Task) -> tuple[Rule, list[tuple[Dial, Ints, Floats]]]:
+    """The rule, and each two-class problem's dial, rows and signs."""
+    y, classes = task.samples.y, task.samples.classes
     by_pairs = len(classes) == 2 or task.values[MULTI_CLASS.name] == "ovo"
     rule: Rule = Votes(classes) if by_pairs else Highest(classes)
-    # Moving the origin changes only b, and keeps the digits that a distant origin would cancel.
-    centre = x.mean(axis=0) if isinstance(task.kernel, Linear) and is_dense(x) else None
-    x = x if centre is None else x - centre
-    gram = yield from gram_of(task.kernel, x)
+    members = {k: y == k for k in classes}
+    problems = []
+    for dial in rule.dials:
+        positive = members[dial.positive]
+        rows = (
+            np.arange(len(y))
+            if dial.negative is None
+            else (positive | members[dial.negative]).nonzero()[0]
+        )
+        problems.append((dial, rows, np.where(positive[rows], 1.0, -1.0)))
+    return rule, problems
 
-    def part(dial: Dial) -> Steps[Dual]:
-        whole = len(classes) == 2 or dial.negative is None
-        rows = np.arange(len(y)) if whole else ((y == dial[0]) | (y == dial[1])).nonzero()[0]
-        signs = np.where(y[rows] == dial.positive, 1.0, -1.0)
-        return (yield from two_class(dial, gram if whole else gram.take(rows), rows, signs))
+
+def fit_margins(task: Task, two_class: TwoClass) -> Steps[MarginFit]:
+    """Solve each two-class problem, and join the results. The multipliers must sum to zero."""
+    rule, problems = split_classes(task)
+    gram = yield from gram_of(task.kernel, task.centred)
+
+    def part(dial: Dial, rows: Ints, signs: Floats) -> Steps[Dual]:
+        own = gram if len(rows) == len(task.samples.y) else gram.take(rows)
+        return (yield from two_class(dial, own, rows, signs))
 
     def join(duals: list[Dual]) -> MarginFit:
-        terms = [(dual.rows, dual.solution.beta) for dual in duals]
-        surfaces = expand(task.kernel, x, terms, np.array([dual.b for dual in duals]))
-        if centre is not None and isinstance(surfaces, Planes):
-            surfaces = Planes(surfaces.w, surfaces.b - surfaces.w @ centre)
-        return MarginFit(surfaces, rule, duals, task.precision_notes(duals))
+        return MarginFit(task.surfaces(duals), rule, duals, precision_notes(duals))
 
-    parts = [part(dial) for dial in rule.dials]
+    parts = [part(*problem) for problem in problems]
     return (yield from then(gather(parts, side_by_side=task.worth_threads), join))

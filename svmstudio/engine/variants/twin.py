@@ -2,39 +2,27 @@
 
     minimise ½‖Aw + b‖² + ½ λ‖w‖² + c Σ ξ   subject to   −(Bw + b) + ξ ≥ 1,  ξ ≥ 0
 
-With rows centred on A's mean and RᵀR = AᵀA + λI, the dual has a box, no equality, and the factor
-Z = [B R⁻¹, 1/√n_A]. A kernel first becomes a set of features through its Cholesky factor.
+The dual has a box and no equality. LS-Twin has ½ c‖Bw + b + 1‖² in place of the hinge.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
-from scipy.linalg import lapack
 
-from svmstudio.engine.arrays import Floats, dense
-from svmstudio.engine.kernels import Linear, kernel_choice
-from svmstudio.engine.kernels.factor import factorise
-from svmstudio.engine.overlays import Fact, Level, Role
+from svmstudio.engine.arrays import Floats, Mask
+from svmstudio.engine.kernels import kernel_choice
+from svmstudio.engine.overlays import Fact, Level, Role, figure
 from svmstudio.engine.parameters import Choice, Number, Option, PerClass
 from svmstudio.engine.rules import Dial, Nearest
 from svmstudio.engine.scaling import Scaling
-from svmstudio.engine.solver import gram_of
-from svmstudio.engine.steps import WORK_PER_STEP, Progress, Stage, Steps, gather, in_steps, then
-from svmstudio.engine.surfaces import Planes, Surfaces, expand
-from svmstudio.engine.variants.base import (
-    CLASS_WEIGHT,
-    PENALTY,
-    Dual,
-    Fit,
-    Names,
-    Task,
-    Variant,
-    figure,
-    multiplier_facts,
-)
-
-_MOST_FEATURES = 2500
+from svmstudio.engine.steps import Steps, gather, then
+from svmstudio.engine.variants.base import CLASS_WEIGHT, PENALTY, Variant
+from svmstudio.engine.variants.dual import Dual
+from svmstudio.engine.variants.fit import Fit, Names
+from svmstudio.engine.variants.ridge import Function, Space
+from svmstudio.engine.variants.task import Task, precision_notes
 
 _C = replace(
     PENALTY,
@@ -86,112 +74,75 @@ NEAREST = Choice(
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TwinFit(Fit):
-    norms: Floats  # ‖w‖ of each surface
-    rank: int | None  # of the kernel's factor
+    rank: int | None  # of the kernel's factor, if one was used
 
     def levels(self, values: Floats) -> Iterator[Level]:
         for k, value in zip(self.rule.classes, values, strict=True):
             yield Level(Role.PLANE, value, int(k))
 
     def facts(self, names: Names, scaling: Scaling) -> Iterator[Fact]:
-        if len(self.duals) <= 3:
-            for k, dual in enumerate(self.duals):
-                yield from self.plane_facts(k, scaling, f", {names[dual.key.positive]}")
+        yield from super().facts(names, scaling)
         if self.rank is not None:
             yield Fact("Kernel rank", f"{self.rank:,}", "Columns in the kernel matrix's factor.")
 
     def row_facts(self, row: int, values: Floats, names: Names) -> Iterator[Fact]:
-        pushed = [k for k, dual in enumerate(self.duals) if row in dual.rows]
+        pushed = [k for k, dual in enumerate(self.duals) if row in dual.rows[dual.signs < 0]]
         rival = max(pushed, key=lambda k: values[k])
         own = next(k for k in range(len(self.duals)) if k not in pushed)
         for k in (own, rival):
-            name = names[self.duals[k].key.positive]
-            distance = values[k] / self.norms[k] if self.norms[k] > 1e-9 else np.inf
+            name, norm = names[self.duals[k].key.positive], self.duals[k].norm
+            distance = values[k] / norm if norm > 1e-9 else np.inf
             yield Fact(f"Signed distance to plane {name}", figure(distance))
-        yield from multiplier_facts(self.duals[rival], row)
+        yield from self.duals[rival].hinge_facts(row)
 
 
-@dataclass(frozen=True, eq=False)
-class _Plane:
-    dual: Dual
-    w: Floats
-    b: float
+# Fits one class's plane, given its key, which rows are its own, and every row's weight: in the
+# squared term for its own rows, and as the penalty for the others.
+_Plane = Callable[[Space, Dial, Mask, Floats], Steps[tuple[Dual, Function]]]
 
 
-def _fit(task: Task) -> Steps[Fit]:
-    x, classes = task.samples.x, task.samples.classes
-    direct = isinstance(task.kernel, Linear) and x.shape[1] <= min(x.shape[0], _MOST_FEATURES)
-    factor = None if direct else (yield from factorise(task.kernel, x, task.rough))
-    features = dense(x) if factor is None else factor.features
+def _fit(plane: _Plane, task: Task) -> Steps[Fit]:
+    space, classes = (yield from Space.of(task)), task.samples.classes
 
-    def join(planes: list[_Plane]) -> Fit:
-        w, b = np.array([p.w for p in planes]), np.array([p.b for p in planes])
-        surfaces: Surfaces = Planes(w, b)
-        duals, norms = [p.dual for p in planes], np.linalg.norm(w, axis=1)
-        notes = task.precision_notes(duals)
-        if factor is not None:
-            terms = [(factor.pivots, u) for u in factor.expansion(w.T).T]
-            surfaces = expand(task.kernel, x, terms, b)
-            if factor.residual > 1e-6:
-                notes += (
-                    f"The kernel is approximated by {len(factor.pivots):,} of the rows, which "
-                    f"leaves out {100 * factor.residual:.2g}% of it. A smaller γ needs fewer.",
-                )
-        by_distance = task.values[NEAREST.name] == "distance"
-        rule = Nearest(classes, np.maximum(norms, 1e-12) if by_distance else np.ones(len(b)))
-        rank = None if factor is None else len(factor.pivots)
-        return TwinFit(surfaces, rule, duals, notes, norms=norms, rank=rank)
+    def join(solved: list[tuple[Dual, Function]]) -> Fit:
+        duals = [replace(dual, norm=function.norm) for dual, function in solved]
+        norms = np.maximum([dual.norm for dual in duals], 1e-12)
+        rule = Nearest(classes, norms if task.values[NEAREST.name] == "distance" else norms**0)
+        return TwinFit(
+            space.surfaces([function for _, function in solved]),
+            rule,
+            duals,
+            precision_notes(duals) + space.notes,
+            rank=None if space.factor is None else space.factor.features.shape[1],
+        )
 
-    planes = [_plane(task, features, int(k)) for k in classes]
-    return (yield from then(gather(planes, side_by_side=features.size > 1e5), join))
+    planes = [plane(space, Dial(int(k), None), *_weights(task, k)) for k in classes]
+    return (yield from then(gather(planes, side_by_side=space.worth_threads), join))
 
 
-def _plane(task: Task, features: Floats, k: int) -> Steps[_Plane]:
-    y, given = task.samples.y, task.samples.weights
-    mass, weights = np.ones(len(y)) if given is None else given, task.row_weights()
+def _weights(task: Task, k: int) -> tuple[Mask, Floats]:
+    own, mass, weights = task.samples.y == k, task.samples.mass, task.row_weights()
     if task.values[CLASS_WEIGHT.name] == "balanced":
         mass = weights  # in both terms: with the penalty alone, class sizes would count twice
-    own, others = (y == k).nonzero()[0], (y != k).nonzero()[0]
-    size = mass[own].sum()
-    near = features[own]
-    centre = mass[own] @ near / size
-    near -= centre
-    near *= np.sqrt(mass[own, None])
-    whiten = yield from _inverse_root(near, task.values["ridge"])
-    z = np.full((len(others), len(centre) + 1), size**-0.5)
-
-    def fill(part: slice) -> None:
-        z[part, :-1] = (features[others[part]] - centre) @ whiten
-
-    yield from in_steps(fill, len(others), whiten.size)
     kind = task.values[PENALTIES.name]
     penalty = task.values["c"].get(k, 1.0) if kind == "custom" else task.values["C"]
     if kind == "proportional":
-        penalty *= size / mass[others].sum()
-
-    def read(dual: Dual) -> _Plane:
-        pull = dual.solution.beta @ z
-        w = whiten @ pull[:-1]
-        return _Plane(dual, w, pull[-1] * size**-0.5 - w @ centre)
-
-    gram = yield from gram_of(Linear(), z)
-    caps = penalty * weights[others]
-    steps = task.solve_hinge(Dial(k, None), gram, others, -np.ones(len(others)), caps, biased=False)
-    return (yield from then(steps, read))
+        penalty *= mass[own].sum() / mass[~own].sum()
+    return own, np.where(own, mass, penalty * weights)
 
 
-def _inverse_root(rows: Floats, ridge: float) -> Stage[Floats]:
-    """R⁻¹, where RᵀR = rowsᵀrows + ridge · I."""
-    d = rows.shape[1]
-    matrix = np.zeros((d, d))
-    for part in np.array_split(rows, 1 + int(rows.size * d / 2 / WORK_PER_STEP)):
-        matrix += part.T @ part
-        yield Progress()
-    # The relative part keeps the matrix regular where the ridge is lost beside huge values.
-    matrix[np.diag_indices(d)] = matrix.diagonal() * (1 + 1e-15 * (d + 8)) + ridge
-    upper = np.linalg.cholesky(matrix).T
-    yield Progress()
-    return np.asarray(lapack.dtrtri(upper)[0] if d else upper)
+def _hinge(space: Space, key: Dial, own: Mask, weights: Floats) -> Steps[tuple[Dual, Function]]:
+    others, task = (~own).nonzero()[0], space.task
+    anchor = yield from space.anchor(own.nonzero()[0], weights[own], task.values["ridge"])
+    gram, read = yield from anchor.pushed_by(others)
+    ones = np.ones(len(others))
+    steps = task.solve(key, gram, others, -ones, weights[others], ones)
+    return (yield from then(steps, lambda dual: (dual, read(dual.beta))))
+
+
+def _squared(space: Space, key: Dial, own: Mask, weights: Floats) -> Steps[tuple[Dual, Function]]:
+    rows, ridge = np.arange(len(own)), space.task.values["ridge"]
+    return space.least_squares(key, rows, np.where(own, 0.0, -1.0), weights, ridge)
 
 
 TWIN = Variant(
@@ -199,5 +150,12 @@ TWIN = Variant(
     label="Twin SVM",
     help="One plane through each class. A point goes to the class whose plane is nearest.",
     parameters=(kernel_choice("linear"), PENALTIES, RIDGE, CLASS_WEIGHT, NEAREST),
-    fit=_fit,
+    fit=partial(_fit, _hinge),
+)
+LS_TWIN = replace(
+    TWIN,
+    key="ls-twin",
+    label="LS-Twin",
+    help="Twin SVM with a squared error: the other classes are drawn to −1, not pushed beyond it.",
+    fit=partial(_fit, _squared),
 )

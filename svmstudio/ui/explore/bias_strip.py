@@ -35,8 +35,7 @@ class BiasStrip(Plot):
         for item in (*self._bars, self._zero, self._errors, self.line, self._dot):
             self.addItem(item)
         self.axis("left").setTicks([[(0, "0%"), (25, "25%"), (50, "50%")]])
-        self.axis("left").setWidth(42)
-        self.set_title("left", "Per-class error")
+        self.axis("left").setWidth(32)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.viewport().setCursor(Qt.CursorShape.SplitHCursor)
         self._shown: tuple[Tradeoff, Dial, Mapping[int, str]] | None = None
@@ -69,15 +68,16 @@ class BiasStrip(Plot):
         # Rounded outwards, so that the axis stays still while a point is dragged.
         unit = 2.0 ** np.floor(np.log2(max(high - low, 1e-6) / 8))
         low, high = unit * (np.floor(low / unit - 0.3)), unit * (np.ceil(high / unit + 0.3))
-        errors = 100 * tradeoff.errors / tradeoff.classes
-        top = 25 * np.ceil(errors.max() / 25 - 1e-9)
+        errors = 100 * tradeoff.errors
+        top = 25 * max(1, np.ceil(errors.max() / 25 - 1e-9))
         self.axis("left").setTicks(
             [[(v, f"{v:.0f}%") for v in np.linspace(0, top, 3 if top % 50 == 0 else 2)]]
         )
         self.box.setRange(xRange=(low, high), yRange=(0, 1.12 * top), padding=0)
         edges = np.linspace(low, high, _BINS + 1)
         shares = [
-            np.histogram(scores[side], edges)[0] / side.sum() for side in (~positive, positive)
+            np.histogram(scores[side], edges)[0] / max(side.sum(), 1)
+            for side in (~positive, positive)
         ]
         tallest = max(share.max() for share in shares)
         for bars, share, k in zip(self._bars, shares, (dial.negative, dial.positive), strict=True):
@@ -87,13 +87,13 @@ class BiasStrip(Plot):
         xs = np.concatenate([[low], scores[::every].repeat(2), [high]])
         self._errors.setData(xs, np.append(errors[:-1:every], errors[-1]).repeat(2))
         left = "the rest" if dial.negative is None else names[dial.negative]
-        self.set_title("bottom", f"← {left[:16]}   ·   score   ·   {names[dial.positive][:16]} →")
+        self.set_title("bottom", f"← {left[:18]}  ·  score  ·  {names[dial.positive][:18]} →")
 
     def _place(self, threshold: float) -> None:
         self.line.setPos(threshold)
         if self._shown:
             tradeoff = self._shown[0]
-            self._dot.setData([threshold], [100 * tradeoff.error(-threshold) / tradeoff.classes])
+            self._dot.setData([threshold], [100 * tradeoff.error(-threshold)])
 
     def _shift_to(self, threshold: float) -> None:
         low, high = self.box.viewRange()[0]

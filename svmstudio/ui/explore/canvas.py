@@ -6,11 +6,12 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QCursor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 
+from svmstudio.engine.arrays import Floats
 from svmstudio.engine.overlays import Window
 from svmstudio.project.live import LiveModel
 from svmstudio.ui.explore.hover import HoverCard
 from svmstudio.ui.explore.layers import Layers
-from svmstudio.ui.explore.tools import TOOLS, Bench, Gesture, Pointer, Tool, erase_one
+from svmstudio.ui.explore.tools import Bench, Gesture, Pointer, erase_one
 from svmstudio.ui.markers import rendered
 from svmstudio.ui.plot import Plot
 from svmstudio.ui.theme import colours, pen, tint
@@ -26,10 +27,12 @@ _REPEAT_MS = 50
 class Canvas(Plot):
     painted = Signal()
     went_stale = Signal()
+    reframed = Signal(object)  # the Window that every canvas should now show
+    touched = Signal()  # the selection or the rubber band may have changed
 
     def __init__(self, bench: Bench, live: LiveModel) -> None:
         super().__init__("Canvas")
-        self.bench, self.live, self.tool = bench, live, TOOLS[0]
+        self.bench, self.live = bench, live
         self.layers = Layers(bench)
         self.box.addItem(self.layers, ignoreBounds=True)
         self.box.setMouseEnabled(True, True)
@@ -38,12 +41,12 @@ class Canvas(Plot):
         self._gesture: Gesture | None = None
         self._button = _Button.NoButton
         self._position = QPointF()
-        self._home: Window | None = None  # the framing to keep on a resize, until the user pans
+        self.framing = Window(-1, 1, -1, 1)  # all of it stays in view when the size changes
+        self._compact = False
         # An edit waits a frame for its fit, so that point and boundary are painted together.
         self._frame = self._timer(_FRAME_MS, self.layers.update)
         self._ageing = self._timer(_STALE_MS, self._mark_stale)
         self._repeat = self._timer(_REPEAT_MS, self._move_gesture)
-        self.box.sigStateChanged.connect(self._view_changed)
         self.box.sigResized.connect(self._resized)
         self.setMouseTracking(True)
         self.restyle()
@@ -53,14 +56,16 @@ class Canvas(Plot):
         timer.timeout.connect(slot)
         return timer
 
-    def use(self, tool: Tool) -> None:
-        self.tool = tool
-        self._show_cursor(on_point=False)
+    def set_compact(self, compact: bool) -> None:
+        """Without axis titles, for when it shares the room with others."""
+        self._compact = self.layers.compact = compact
+        self.axis("left").setWidth(30 if compact else 46)
+        self.axis("bottom").setHeight(18 if compact else 31)
 
     def show_edit(self) -> None:
         data = self.bench.data
-        self.set_title("bottom", data.features[0])
-        self.set_title("left", data.features[1])
+        self.set_title("bottom", "" if self._compact else data.features[0])
+        self.set_title("left", "" if self._compact else data.features[1])
         self.hover.hide()
         for timer in (self._frame, self._ageing):
             if not timer.isActive():
@@ -88,23 +93,27 @@ class Canvas(Plot):
         half = 1.14 * np.where(
             half > 1e-9 * np.abs(middle), half, np.maximum(1, np.abs(middle) / 100)
         )
-        self._home = Window(*np.column_stack([middle - half, middle + half]).ravel())
-        self.box.setAspectLocked(data.plane)
+        room = half * [1, 1.15]  # at the top, for a hint
+        self.reframed.emit(Window(*np.column_stack([middle - half, middle + room]).ravel()))
+
+    def frame(self, window: Window) -> None:
+        self.framing = window
+        self.box.setAspectLocked(self.bench.data.plane)
         self._resized()
 
-    def zoom(self, factor: float, around: QPointF | None = None) -> None:
+    def _move_view(self, low: Floats, high: Floats) -> None:
+        self.reframed.emit(Window(low[0], high[0], low[1], high[1]))
+
+    def zoom(self, factor: float, around: Floats | None = None) -> None:
         pixel = np.abs(self.box.viewPixelSize()) / factor
         extent = np.abs(self.box.viewRange()).max(axis=1)
         if (pixel > 1e-11 * extent).all() and pixel.min() > 1e-40 and pixel.max() < 1e32:
-            self._home = None
-            self.box.scaleBy((1 / factor, 1 / factor), around)
+            corners = np.transpose(self.box.viewRange())
+            fixed = corners.mean(axis=0) if around is None else around
+            self._move_view(*(fixed + (corners - fixed) / factor))
 
     def _resized(self) -> None:
-        if home := self._home:
-            self.box.setRange(xRange=home[:2], yRange=home[2:], padding=0)
-        self._view_changed()
-
-    def _view_changed(self) -> None:
+        self.box.setRange(xRange=self.framing[:2], yRange=self.framing[2:], padding=0)
         across, up = self.box.viewRange()
         self.live.look_at(Window(*across, *up))
 
@@ -118,13 +127,13 @@ class Canvas(Plot):
             return
         self._button, self._position = event.button(), event.position()
         self.hover.hide()
-        start = {_Button.LeftButton: self.tool.gesture, _Button.RightButton: erase_one}.get(
+        start = {_Button.LeftButton: self.bench.tool.gesture, _Button.RightButton: erase_one}.get(
             self._button
         )
         if start is None:
             self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
             return
-        if not self.tool.selects:
+        if not self.bench.tool.selects:
             self.bench.deselect()
         self.bench.editor.begin_gesture()
         self._gesture = start(
@@ -140,8 +149,8 @@ class Canvas(Plot):
         if self._gesture is not None:
             self._move_gesture()
         elif self._button != _Button.NoButton:
-            self._home = None
-            self.box.translateBy(tuple(self.pointer(before).at - self.pointer(self._position).at))
+            shift = self.pointer(before).at - self.pointer(self._position).at
+            self._move_view(*(np.transpose(self.box.viewRange()) + shift))
         else:
             self._show_hover()
 
@@ -158,7 +167,7 @@ class Canvas(Plot):
             self._end_gesture()
             self.bench.editor.cancel_gesture()
         self.bench.deselect()
-        self.layers.update()
+        self.touched.emit()
 
     def _move_gesture(self) -> None:
         self._send(self.pointer(self._position))
@@ -168,21 +177,21 @@ class Canvas(Plot):
         before = self.bench.data
         with suppress(StopIteration):
             self._gesture.send(pointer)
-        if self.tool.repeats and self._button == _Button.LeftButton:
+        if self.bench.tool.repeats and self._button == _Button.LeftButton:
             self._repeat.start()
         if self.bench.data is before:
-            self.layers.update()
+            self.touched.emit()
 
     def _end_gesture(self) -> None:
         self._repeat.stop()
         self._gesture, self._button, self.bench.band = None, _Button.NoButton, None
-        self._show_cursor(on_point=False)
-        self.layers.update()
+        self.show_cursor()
+        self.touched.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self._gesture is None:
             self.hover.hide()
-            self.zoom(1.0015 ** event.angleDelta().y(), self.box.mapSceneToView(event.position()))
+            self.zoom(1.0015 ** event.angleDelta().y(), self.pointer(event.position()).at)
 
     def leaveEvent(self, event: QEvent) -> None:
         self.hover.hide()
@@ -190,26 +199,29 @@ class Canvas(Plot):
     def _show_hover(self) -> None:
         inside = self.box.sceneBoundingRect().contains(self._position)
         row = self.pointer(self._position).nearest(self.bench.data) if inside else None
-        if self.tool.grabs:
-            self._show_cursor(on_point=row is not None)
+        if self.bench.tool.grabs:
+            self.show_cursor(on_point=row is not None)
         if row is None:
             self.hover.hide()
         else:
             analysis = self.live.analysis if self.live.current else None
             self.hover.describe(self.bench.data, row, analysis, self._position.toPoint())
 
-    def _show_cursor(self, on_point: bool) -> None:
+    def show_cursor(self, on_point: bool = False) -> None:
         shape = Qt.CursorShape
-        if self.tool.has_radius:
+        if self.bench.tool.has_radius:
             cursor = _ring_cursor(self.bench.radius, self.devicePixelRatioF())
         else:
             cursor = QCursor(
-                shape.OpenHandCursor if on_point or not self.tool.gesture else shape.CrossCursor
+                shape.OpenHandCursor
+                if on_point or not self.bench.tool.gesture
+                else shape.CrossCursor
             )
         self.viewport().setCursor(cursor)
 
     def say(self, text: str, serious: bool, dismissable: bool) -> None:
         self.notice.say(text, serious, dismissable)
+        self.notice.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, not dismissable)
         self._place_notice()
 
     def _place_notice(self) -> None:

@@ -1,6 +1,7 @@
-"""The classes: pick the one to draw, add, rename or remove."""
+"""The classes: pick the one to draw, add, rename or remove. And which points are for testing."""
 
 from collections.abc import Callable
+from typing import Any
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtWidgets import (
@@ -13,7 +14,9 @@ from PySide6.QtWidgets import (
 )
 
 from svmstudio.data.dataset import DataError, Dataset
+from svmstudio.engine.parameters import Parameter, applicable
 from svmstudio.ui.explore.tools import Bench
+from svmstudio.ui.form import Form
 from svmstudio.ui.markers import swatch
 from svmstudio.ui.theme import theme
 from svmstudio.ui.widgets import RIGHT, Card, icon_button, tip
@@ -52,17 +55,24 @@ class ClassList(Card):
         self.add = icon_button(self, "Add a class", "plus", self._add)
         for button in (self.rename, self.remove, self.add):
             self.header.addWidget(button)
+        self.testing = Form(bench.editor, self._change_testing)
         self.body.addWidget(tree, 1)
+        self.body.addWidget(self.testing)
         theme().changed.connect(self._rebuild)
 
     def refresh(self) -> None:
-        data = self._bench.data
+        data, document = self._bench.data, self._bench.editor.document
+        self.testing.show_values(list(applicable([document.test_choice], document.testing)))
         if list(data.classes.items()) != list(self._shown.items()):
             self._rebuild()
         self.tree.blockSignals(True)
         for item, count in zip(self._items(), data.counts.values(), strict=True):
             item.setText(1, f"{count:,}")
         self.tree.blockSignals(False)
+
+    def _change_testing(self, parameter: Parameter, value: Any) -> None:
+        editor = self._bench.editor
+        editor.apply("Change test points", editor.document.with_testing(**{parameter.name: value}))
 
     def pick(self, position: int) -> None:
         if item := self.tree.topLevelItem(position):

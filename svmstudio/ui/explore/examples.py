@@ -7,14 +7,14 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPainter
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton
 
-from svmstudio.data.generators import GENERATORS, Generator
+from svmstudio.data.generators import GENERATORS, IMBALANCE, NOISE, SEED, SIZE, Generator
 from svmstudio.engine.parameters import Parameter, applicable
 from svmstudio.project.document import Example
 from svmstudio.project.editor import Editor
 from svmstudio.ui.form import Form
 from svmstudio.ui.markers import Symbol, rendered, stamp
 from svmstudio.ui.theme import theme
-from svmstudio.ui.widgets import Card, label, tip
+from svmstudio.ui.widgets import Card, tip
 
 _THUMBNAIL = QSize(60, 34)
 _COLUMNS = 3
@@ -39,12 +39,8 @@ class Examples(Card):
             button.clicked.connect(lambda _=False, key=key: self._pick(key))
             grid.addWidget(button, *divmod(index, _COLUMNS))
         self.form = Form(editor, self._edit)
-        self._help = label(
-            "Pick one, then set its size, noise and imbalance here.", "small", wrap=True
-        )
         self.body.addLayout(grid)
         self.body.addWidget(self.form)
-        self.body.addWidget(self._help)
         theme().changed.connect(self._restyle)
         self._restyle()
 
@@ -57,12 +53,13 @@ class Examples(Card):
         example = source if isinstance(source, Example) else None
         for key, button in self.buttons.items():
             button.setChecked(example is not None and example.key == key)
-        self.form.setVisible(example is not None)
-        self._help.setVisible(example is None)
-        if example is not None:
-            self.form.show_values(
-                list(applicable(GENERATORS[example.key].parameters, example.values))
-            )
+        # The settings keep their place when they do not apply, so the gallery never moves.
+        self.form.setEnabled(example is not None)
+        parameters = (
+            GENERATORS[example.key].parameters if example else (SIZE, NOISE, IMBALANCE, SEED)
+        )
+        self.form.show_values(list(applicable(parameters, example.values if example else {})))
+        self.form.setMinimumHeight(max(self.form.minimumHeight(), self.form.sizeHint().height()))
 
     def _pick(self, key: str) -> None:
         source = self._editor.document.source

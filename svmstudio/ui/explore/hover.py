@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
 from svmstudio.data.dataset import Dataset
-from svmstudio.engine.variants.base import figure
+from svmstudio.engine.overlays import figure
 from svmstudio.project.analysis import Analysis
 from svmstudio.ui.markers import swatch
 from svmstudio.ui.theme import font

@@ -10,13 +10,14 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPixmap, QPolygonF, QTransfo
 
 from svmstudio.data.dataset import Dataset
 from svmstudio.engine.arrays import Floats, Ints
-from svmstudio.engine.overlays import Curve, Picture, Role
+from svmstudio.engine.overlays import Curve, Regions, Role, Window
 from svmstudio.project.live import Scene
 from svmstudio.ui.explore.tools import Bench
 from svmstudio.ui.markers import Symbol, curve_pen, point_radius, rendered, stamp
 from svmstudio.ui.theme import Colours, colours, pen, tint
 
-_MARKS = (Role.INSIDE, Role.BOUNDED, Role.FREE, Role.WRONG, Role.CLASH)
+_MARKS = (Role.INSIDE, Role.BOUNDED, Role.FREE, Role.WRONG, Role.OUTLIER, Role.CLASH)
+_ON_TOP = (Role.BOUNDARY, Role.CURVE)
 
 
 class Layers(pg.GraphicsObject):  # type: ignore[misc]
@@ -27,7 +28,7 @@ class Layers(pg.GraphicsObject):  # type: ignore[misc]
         self.bench = bench
         self.scene_shown: Scene | None = None
         self.stale = False
-        self.hidden: set[Role] = set()
+        self.compact = False
         self._still: tuple[object, Floats, Ints, QPixmap] | None = None
         self._frame = QRectF()
         self._scale, self._offset = np.ones(2), np.zeros(2)
@@ -49,13 +50,19 @@ class Layers(pg.GraphicsObject):  # type: ignore[misc]
         painter.setTransform(QTransform())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         data, scene = self.bench.data, self.scene_shown
-        radius = point_radius(len(data))
+        radius = point_radius(len(data) * (4 if self.compact else 1))
         painter.setOpacity(0.45 if self.stale else 1.0)
         if scene is not None:
-            self._regions(painter, scene.picture)
+            if scene.picture.regions is not None:
+                self._regions(painter, scene.picture.regions, scene.picture.window)
+            for band in scene.picture.bands:
+                if band.role not in self.bench.hidden:
+                    painter.setPen(Qt.PenStyle.NoPen)
+                    painter.setBrush(tint(colours().accent, 0.13))
+                    painter.drawPolygon(self._polygon(band.lines[0]))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for curve in scene.picture.curves:
-                if curve.role not in self.hidden and curve.role != Role.BOUNDARY:
+                if curve.role not in self.bench.hidden and curve.role not in _ON_TOP:
                     self._curve(painter, curve, scene)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             self._marks(painter, scene, data, radius)
@@ -71,9 +78,9 @@ class Layers(pg.GraphicsObject):  # type: ignore[misc]
         if scene is not None:
             painter.setOpacity(0.45 if self.stale else 1.0)
             for curve in scene.picture.curves:
-                if curve.role not in self.hidden and curve.role == Role.BOUNDARY:
+                if curve.role not in self.bench.hidden and curve.role in _ON_TOP:
                     self._curve(painter, curve, scene)
-            if Role.ORIGINAL not in self.hidden:
+            if Role.ORIGINAL not in self.bench.hidden:
                 for arrow in scene.picture.arrows:
                     _arrow(painter, *self._pixels(arrow))
 
@@ -86,13 +93,13 @@ class Layers(pg.GraphicsObject):  # type: ignore[misc]
         inside = (x > frame.left()) & (x < frame.right()) & (y > frame.top()) & (y < frame.bottom())
         return pixels[inside], inside
 
-    def _regions(self, painter: QPainter, picture: Picture) -> None:
+    def _regions(self, painter: QPainter, regions: Regions, window: Window) -> None:
         shades = _shades(colours())
-        index = (picture.labels << 8) + picture.strength
-        pixels = shades.take(index[::-1], mode="wrap")
+        # Hues repeat after the last; NONE, which is −1, stays −1 and so takes the final row.
+        hues = np.append(np.arange(regions.labels.max() + 1) % (len(shades) // 256 - 1), -1) << 8
+        pixels = shades.take((hues.take(regions.labels) + regions.strength)[::-1])
         rows, columns = pixels.shape
         image = QImage(pixels.data, columns, rows, QImage.Format.Format_RGB32)
-        window = picture.window
         corners = self._pixels(np.array([[window.left, window.top], [window.right, window.bottom]]))
         target = QRectF(QPointF(*corners[0]), QPointF(*corners[1]))
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
@@ -100,19 +107,23 @@ class Layers(pg.GraphicsObject):  # type: ignore[misc]
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
 
     def _marks(self, painter: QPainter, scene: Scene, data: Dataset, radius: float) -> None:
-        fitted, training = scene.analysis.data, scene.analysis.training
+        fitted, results = scene.analysis.data, scene.analysis.results
         for role in _MARKS:
-            if training is not None and role in training.marks and role not in self.hidden:
-                rows = training.marks[role]
+            if results is not None and role in results.marks and role not in self.bench.hidden:
+                rows = results.marks[role]
                 rows = rows if fitted.ids is data.ids else data.rows_of(fitted.ids[rows])
+                if Role.TEST in self.bench.hidden:
+                    rows = np.setdiff1d(rows, data.test_rows)
                 stamp(painter, Symbol(role, radius), self._visible(data.x[rows])[0])
 
     def _points(self, painter: QPainter, data: Dataset, radius: float) -> None:
         """Points that are not selected cannot be moving, so they are drawn once and kept."""
         selected = self.bench.selected
-        x, y = np.delete(data.x, selected, axis=0), np.delete(data.y, selected)
+        kinds = 2 * data.y  # odd for hollow markers
+        kinds[data.test_rows] += 1
+        x, y = np.delete(data.x, selected, axis=0), np.delete(kinds, selected)
         ratio, corner = painter.device().devicePixelRatioF(), self._frame.bottomRight()
-        look = (*self._scale, *self._offset, corner, radius, ratio, colours())
+        look = (*self._scale, *self._offset, corner, radius, ratio, colours(), self.bench.hidden)
         kept = self._still
         if not (
             kept and kept[0] == look and np.array_equal(kept[1], x) and np.array_equal(kept[2], y)
@@ -124,35 +135,39 @@ class Layers(pg.GraphicsObject):  # type: ignore[misc]
         painter.drawPixmap(0, 0, kept[3])
         if len(selected):
             stamp(painter, Symbol(None, radius), self._visible(data.x[selected])[0])
-            self._classes(painter, data.x[selected], data.y[selected], radius)
+            self._classes(painter, data.x[selected], kinds[selected], radius)
 
     def _classes(self, painter: QPainter, x: Floats, y: Ints, radius: float) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         pixels, inside = self._visible(x)
         sizes = np.bincount(y := y[inside])
         for k in np.argsort(-sizes, kind="stable"):  # rare classes on top
-            stamp(painter, Symbol(int(k), radius), pixels[y == k])
+            if not (k % 2 and Role.TEST in self.bench.hidden):
+                stamp(painter, Symbol(int(k // 2), radius, bool(k % 2)), pixels[y == k])
 
     def _curve(self, painter: QPainter, curve: Curve, scene: Scene) -> None:
         style = curve_pen(curve.role, curve.owner)
         if curve.role == Role.BOUNDARY and any(c.role == Role.PLANE for c in scene.picture.curves):
-            style.setWidthF(1.0)  # the planes are the subject there
+            style.setWidthF(0.6 * style.widthF())  # the planes are the subject there
         painter.setPen(style)
         for line in curve.lines:
-            # After a deep zoom an old line can be far longer than the rasteriser can dash.
-            pixels = np.clip(self._pixels(line), -1e4, 1e4)
-            polygon = pg.functions.create_qpolygonf(len(pixels))
-            pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels
-            painter.drawPolyline(polygon)
+            painter.drawPolyline(self._polygon(line))
+
+    def _polygon(self, line: Floats) -> QPolygonF:
+        # After a deep zoom an old line can be far longer than the rasteriser can dash.
+        polygon: QPolygonF = pg.functions.create_qpolygonf(len(line))
+        pg.functions.ndarray_from_qpolygonf(polygon)[:] = np.clip(self._pixels(line), -1e4, 1e4)
+        return polygon
 
 
 @lru_cache(maxsize=2)
 def _shades(theme: Colours) -> NDArray[np.uint32]:
-    """An opaque colour for each class and strength, flattened: classes × 256."""
+    """An opaque colour for each class and strength, flattened. The last 256 are for no class."""
     ground = np.array(QColor(theme.card).getRgb()[:3])  # type: ignore[index]
     hues = np.array([QColor(colour).getRgb()[:3] for colour in theme.classes])  # type: ignore[index]
     share = 0.05 + 0.26 * np.linspace(0, 1, 256)[:, None]
     rgb = np.rint(ground + share * (hues[:, None] - ground)).astype(np.uint32)
+    rgb = np.concatenate([rgb, np.broadcast_to(ground.astype(np.uint32), (1, 256, 3))])
     return np.ravel(0xFF000000 | rgb[..., 0] << 16 | rgb[..., 1] << 8 | rgb[..., 2])
 
 

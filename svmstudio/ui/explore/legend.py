@@ -1,24 +1,34 @@
 """The canvas's legend. Clicking an entry hides or shows what it stands for."""
 
+from collections.abc import Iterable
+
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from svmstudio.engine.overlays import Role
 from svmstudio.project.live import Scene
 from svmstudio.ui.markers import swatch
 from svmstudio.ui.theme import theme
-from svmstudio.ui.widgets import row, tip
+from svmstudio.ui.widgets import tip
 
+_LINE = 21  # pixels
 _HELP = {
-    Role.BOUNDARY: "Where the predicted class changes.",
+    Role.BOUNDARY: "Where the prediction changes.",
+    Role.CURVE: "The predicted y for each x.",
     Role.ORIGINAL: "The boundary before the bias was shifted. The arrow shows the shift.",
-    Role.MARGIN: "Where the score is ±1. Only points on or inside it shape the boundary.",
+    Role.CONTROL: "The boundary of the plain SVM, without the A matrix.",
+    Role.MARGIN: "Where the score is ±1.",
+    Role.TUBE: "Points inside it cost nothing, and do not shape the curve.",
     Role.PLANE: "The surface fitted to each class, in that class's colour.",
-    Role.FREE: "A support vector whose multiplier is below C. It lies exactly on the margin.",
-    Role.BOUNDED: "A support vector whose multiplier has reached C. It violates the margin.",
+    Role.LIMIT: "Points outside every class's limit are “none of these”.",
+    Role.FREE: "A support vector whose multiplier is below its cap. It lies exactly on the margin.",
+    Role.BOUNDED: "A support vector whose multiplier has reached its cap. It violates the margin.",
     Role.INSIDE: "Classified correctly, but inside the margin.",
     Role.WRONG: "On the wrong side of the boundary.",
+    Role.OUTLIER: "Outside the enclosed region.",
     Role.CLASH: "One of the points that make a hard margin impossible.",
+    Role.TEST: "Never fitted, only scored.",
 }
 
 
@@ -27,7 +37,8 @@ class Legend(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.entries = {role: QToolButton() for role in Role}
+        self.entries = {role: QToolButton(self) for role in Role}
+        self._present: set[Role] = set()
         for role, entry in self.entries.items():
             entry.setObjectName("legend")
             entry.setText(role.value)
@@ -36,21 +47,43 @@ class Legend(QWidget):
             entry.setCheckable(True)
             entry.setChecked(True)
             entry.toggled.connect(lambda shown, role=role: self.toggled.emit(role, shown))
-        self.setLayout(row(None, *self.entries.values(), None, spacing=2))
-        self.setFixedHeight(22)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         theme().changed.connect(self._restyle)
         self._restyle()
 
     def _restyle(self) -> None:
         for role, entry in self.entries.items():
-            entry.setIcon(swatch(role, 0 if role in (Role.PLANE, Role.MARGIN) else None))
+            entry.setIcon(
+                swatch(role, 0 if role in (Role.PLANE, Role.MARGIN, Role.LIMIT) else None)
+            )
 
-    def show_scene(self, scene: Scene | None) -> None:
+    def show_scenes(self, scenes: Iterable[Scene]) -> None:
         present: set[Role] = set()
-        if scene is not None:
-            present = {curve.role for curve in scene.picture.curves}
-            marks = scene.analysis.training.marks if scene.analysis.training else {}
+        for scene in scenes:
+            marks = scene.analysis.results.marks if scene.analysis.results else {}
+            present |= {curve.role for curve in scene.picture.curves}
             present |= {role for role, rows in marks.items() if len(rows) or role != Role.CLASH}
+            present |= {Role.TEST} if len(scene.analysis.data.test_rows) else set()
+        if present != self._present:
+            self._present = present
+            self._place()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place()
+
+    def _place(self) -> None:
+        """Centred, on as many lines as it takes."""
+        lines: list[list[QToolButton]] = [[]]
         for role, entry in self.entries.items():
-            entry.setVisible(role in present)
+            entry.setVisible(role in self._present)
+            if role in self._present:
+                entry.resize(entry.sizeHint().width(), _LINE)
+                if lines[-1] and sum(e.width() for e in (*lines[-1], entry)) > self.width():
+                    lines.append([])
+                lines[-1].append(entry)
+        for number, line in enumerate(lines):
+            x = (self.width() - sum(entry.width() for entry in line)) // 2
+            for entry in line:
+                entry.move(x, number * _LINE)
+                x += entry.width()
+        self.setFixedHeight(_LINE * len(lines))

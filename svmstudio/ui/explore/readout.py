@@ -1,12 +1,9 @@
 """The fitted model in numbers, each saying which rows it comes from."""
 
-import math
-
 from PySide6.QtWidgets import QApplication, QFrame, QSizePolicy
 
 from svmstudio.data.points import as_text
-from svmstudio.engine.evaluation.confusion import Confusion
-from svmstudio.engine.evaluation.cross_validation import FOLDS
+from svmstudio.engine.evaluation.folds import FOLDS
 from svmstudio.project.live import LiveModel
 from svmstudio.ui.widgets import Card, Sheet, column, icon_button, label, row, tip
 
@@ -19,88 +16,94 @@ class _Tile(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.title, self.figure = label(title, "small"), label(style="figure")
         layout = column(self.title, self.figure, spacing=0)
-        layout.setContentsMargins(10, 6, 6, 5)
+        layout.setContentsMargins(8, 6, 0, 5)
         self.setLayout(layout)
 
 
 class Readout(Card):
-    def __init__(self, live: LiveModel) -> None:
+    def __init__(self) -> None:
         super().__init__("Result")
-        self._live = live
-        self.training = _Tile(
-            "Training accuracy", "The share right among the points it was fitted on. It flatters."
-        )
+        self.training = _Tile("Training", "On the points that it was fitted to. This flatters it.")
         self.validated = _Tile(
-            "Cross-validated",
-            "The share right among points left out of the fit, a fold at a time. "
-            "Scaling, automatic γ and OVP are learned again in every fold.",
+            "Cross-val.",
+            "Cross-validated: on training points left out of the fit, a fold at a time. Scaling, "
+            "automatic γ, the A matrix and OVP are learned again in every fold.",
         )
+        self.test = _Tile("Test", "On the hollow points, which it has never seen.")
+        self._tiles = self.training, self.validated, self.test
         self.remark = label(style="small", wrap=True)
-        self.classes = Sheet(("Accuracy by class", "Training", "Cross-val."))
-        self.classes.setContentsMargins(0, 6, 0, 0)
-        self.facts = Sheet()
+        self.details, self.facts = Sheet(), Sheet()
+        self.facts.setContentsMargins(0, 0, 0, 4)
         self.header.addWidget(icon_button(self, "Copy these figures", "copy", self._copy))
-        self.body.addLayout(row(self.training, self.validated))
-        for widget in (self.remark, self.facts, self.classes):
+        self.body.addLayout(row(*self._tiles, spacing=5))
+        for widget in (self.remark, self.facts, self.details):
             self.body.addWidget(widget)
         self.body.addStretch(1)
 
-    def refresh(self, stale: bool) -> None:
-        live = self._live
+    def refresh(self, live: LiveModel, stale: bool) -> None:
         analysis = live.analysis
-        trained = analysis.training.confusion if analysis and analysis.training else None
-        score = live.score if trained and live.current else None
-        validated, waiting = (
-            score and score.confusion,
-            "…" if trained and not live.score_problem else "–",
-        )
-        self.training.figure.setText(_percent(trained.accuracy) if trained else "–")
-        self.validated.figure.setText(_percent(validated.accuracy) if validated else waiting)
-        marked = score and score.optimistic
-        self.validated.title.setText("Cross-val., optimistic" if marked else "Cross-validated")
-        remarks = [
-            live.score_problem
-            if trained
-            else ""
-            if analysis
-            else "Results appear once there is a model."
+        results = analysis.results if analysis else None
+        validation = live.score if live.current else None
+        scores = [
+            results.training if results else None,
+            validation.score if validation else None,
+            results.test if results else None,
         ]
-        if score and score.optimistic:
-            remarks.append("Optimistic: the bias was dragged while looking at these points.")
-        if score and not score.converged:
-            remarks.append("The solver did not converge in every fold.")
-        if score and score.folds < FOLDS:
-            remarks.append(
-                f"Only {score.folds} folds, since a class has only {score.folds} points."
-            )
-        self.remark.setText(" ".join(filter(None, remarks)))
+        waiting = "…" if results and not live.score_problem else "–"
+        for tile, score in zip(self._tiles, scores, strict=True):
+            tile.figure.setText(score.headline if score else waiting)
+        self.test.setVisible(scores[2] is not None)
+        self.heading.setText(
+            f"RESULT · {results.training.measure.upper()}" if results else "RESULT"
+        )
+        self.validated.title.setText(
+            "Optimistic" if validation and validation.optimistic else "Cross-val."
+        )
+        self.remark.setText(" ".join(_remarks(live)))
         self.remark.setVisible(bool(self.remark.text()))
         facts = analysis.facts() if analysis else []
         self.facts.show_rows([(f.label, f.text) for f in facts], [f.help for f in facts])
-        self.classes.setVisible(trained is not None)
-        if analysis and trained:
-            names = [*(analysis.data.classes[k] for k in trained.classes), "Mean of the classes"]
-            second = _rates(validated) if validated else [waiting] * len(names)
-            self.classes.show_rows(list(zip(names, _rates(trained), second, strict=True)))
-        for widget in (self.training, self.facts, self.classes):
+        self.details.setVisible(results is not None)
+        if analysis and results:
+            shown = [tile.title.text() for tile in self._tiles][: 2 + bool(results.test)]
+            tables = [s.details(analysis.data.classes) if s else None for s in scores[: len(shown)]]
+            names = results.training.details(analysis.data.classes)
+            rows = [[key[1], *(t.get(key, "–") if t else waiting for t in tables)] for key in names]
+            self.details.show_rows(rows, headings=["", *shown])
+        for widget in (self.training, self.test, self.facts, self.details):
             widget.setEnabled(not stale)
 
     def _copy(self) -> None:
+        tiles = [tile for tile in self._tiles if tile.isVisible()]
         rows = [
-            *((tile.title.text(), tile.figure.text()) for tile in (self.training, self.validated)),
+            ["", *(tile.title.text() for tile in tiles)],
+            [
+                self.heading.text().rpartition(" · ")[2].capitalize(),
+                *(t.figure.text() for t in tiles),
+            ],
+            *self.details.rows * self.details.isVisible(),
             *self.facts.rows,
-            *(
-                [("Class", "Training", "Cross-validated"), *self.classes.rows]
-                * self.classes.isVisible()
-            ),
         ]
         lines = ("\t".join(as_text(cell.replace("−", "-")) for cell in cells) for cells in rows)
         QApplication.clipboard().setText("\n".join(lines))
 
 
-def _percent(share: float) -> str:
-    return "–" if math.isnan(share) else f"{share:.1%}"
-
-
-def _rates(confusion: Confusion) -> list[str]:
-    return [_percent(rate) for rate in (*confusion.per_class, confusion.balanced_accuracy)]
+def _remarks(live: LiveModel) -> list[str]:
+    if live.analysis is None:
+        return ["Results appear once there is a model."]
+    if not live.current or (score := live.score) is None:
+        return [live.score_problem]
+    lone = 1 in live.analysis.data.training.counts.values() and live.analysis.model.rule.dials
+    return [
+        text
+        for applies, text in (
+            (
+                score.optimistic,
+                "Cross-validation is optimistic: the bias was dragged with these points in view.",
+            ),
+            (not score.converged, "The solver did not converge in every fold."),
+            (score.folds < FOLDS, f"Only {score.folds} folds, as there are so few points."),
+            (lone, "A class with one point is not cross-validated."),
+        )
+        if applies
+    ]

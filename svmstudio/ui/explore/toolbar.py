@@ -4,8 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QSlider, QToolButton, QWidget
 
-from svmstudio.ui.explore.canvas import Canvas
-from svmstudio.ui.explore.tools import TOOLS, Tool
+from svmstudio.ui.explore.tools import TOOLS, Bench, Tool
 from svmstudio.ui.widgets import ThemedAction, row, tip, tool_button
 
 _ROOM_FOR_LABELS = 660  # pixels
@@ -14,9 +13,9 @@ _ROOM_FOR_LABELS = 660  # pixels
 class ToolBar(QWidget):
     chosen = Signal(str)  # how to use the tool
 
-    def __init__(self, canvas: Canvas) -> None:
+    def __init__(self, bench: Bench) -> None:
         super().__init__()
-        self._canvas = canvas
+        self._bench = bench
         self.buttons: dict[str, QToolButton] = {}
         self.group = QActionGroup(self)
         for tool in TOOLS:
@@ -31,7 +30,7 @@ class ToolBar(QWidget):
         self.radius.setMaximumWidth(80)
         self.radius.setAccessibleName("Brush size")
         self.radius.setToolTip(tip("Brush size"))
-        self.radius.setValue(round(canvas.bench.radius))
+        self.radius.setValue(round(bench.radius))
         self.radius.valueChanged.connect(self._resize_brush)
         self._layout = row(*self.buttons.values(), self.radius, None, spacing=2)
         self._layout.insertSpacing(len(TOOLS), 6)
@@ -44,13 +43,13 @@ class ToolBar(QWidget):
         self._layout.addWidget(button)
 
     def _use(self, tool: Tool) -> None:
-        self._canvas.use(tool)
+        self._bench.tool = tool
         self.radius.setVisible(tool.has_radius)
         self.chosen.emit(tool.help)
 
     def _resize_brush(self, radius: int) -> None:
-        self._canvas.bench.radius = radius
-        self._canvas.use(self._canvas.tool)
+        self._bench.radius = radius
+        self._use(self._bench.tool)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         style = Qt.ToolButtonStyle

@@ -8,6 +8,7 @@ import numpy as np
 from svmstudio.data.dataset import Dataset
 from svmstudio.data.points import MOST_POINTS
 from svmstudio.engine.arrays import Floats, Ints
+from svmstudio.engine.overlays import Role
 from svmstudio.project.editor import Editor
 
 REACH = 9.0  # pixels within which the pointer is on a point
@@ -32,9 +33,11 @@ class Pointer:
 
 @dataclass
 class Bench:
-    """What the tools work on."""
+    """What the tools work on, shared by all canvases."""
 
     editor: Editor
+    tool: "Tool" = field(default_factory=lambda: TOOLS[0])
+    hidden: frozenset[Role] = frozenset()  # switched off in the legend
     brush: int = 0  # the class that is drawn
     radius: float = 24.0  # pixels
     selection: Ints = field(default_factory=lambda: np.empty(0, np.intp))  # row ids
@@ -53,7 +56,7 @@ class Bench:
         self.selection = self.selection[:0]
 
     def edit(self, label: str, data: Dataset) -> None:
-        if len(data) <= MOST_POINTS:
+        if len(data) <= max(MOST_POINTS, len(self.data)):
             self.editor.apply(label, self.editor.document.with_data(data))
 
 
@@ -148,7 +151,7 @@ class Tool:
     selects: bool = False
 
 
-TOOLS = (
+TOOLS: tuple[Tool, ...] = (
     Tool(
         "Add",
         "plus-circle",

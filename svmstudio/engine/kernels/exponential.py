@@ -1,0 +1,46 @@
+"""k(u, v) = exp(−γ ‖u − v‖)."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from svmstudio.engine.arrays import Matrix
+from svmstudio.engine.kernels.base import GAMMA, gamma_for
+from svmstudio.engine.kernels.elementary import decay
+from svmstudio.engine.kernels.formula import DistanceKernel
+from svmstudio.engine.parameters import Values
+
+
+class Peak(NamedTuple):
+    gamma: float
+
+    def start(self) -> float:
+        return 0.0
+
+    def fold(self, total: Any, u: Any, v: Any) -> Any:
+        return total + (u - v) * (u - v)
+
+    def finish(self, total: Any) -> Any:
+        return decay(-self.gamma * np.sqrt(total))
+
+
+@dataclass(frozen=True)
+class Exponential(DistanceKernel):
+    key = "exponential"
+    label = "Exponential RBF"
+    help = "Like the Gaussian, but allows corners: k = exp(−γ ‖u − v‖)."
+    parameters = (GAMMA,)
+
+    gamma: float
+
+    @classmethod
+    def fitted(cls, values: Values, x: Matrix) -> Self:
+        return cls(gamma_for(values, x, power=0.5))
+
+    @property
+    def formula(self) -> Peak:
+        return Peak(self.gamma)
+
+    def cost(self, features: float) -> float:
+        return features + 26

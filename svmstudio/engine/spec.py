@@ -1,0 +1,101 @@
+"""What the user has chosen for a model."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from svmstudio.engine.bias import BIAS
+from svmstudio.engine.parameters import (
+    Choice,
+    Context,
+    Number,
+    Option,
+    Parameter,
+    Values,
+    applicable,
+)
+from svmstudio.engine.samples import Goal
+from svmstudio.engine.scaling import SCALING
+from svmstudio.engine.variants import VARIANTS
+
+MODEL = Choice(
+    name="variant",
+    label="Model",
+    help="The kind of model. Each one remembers its own settings.",
+    default="svc",
+    options=tuple(
+        Option(
+            v.key,
+            v.label,
+            v.help,
+            (*v.parameters, SCALING, *[BIAS] * (v.goal == Goal.CLASSIFY)),
+            v.group or v.goal.value,
+        )
+        for v in VARIANTS.values()
+    ),
+)
+
+
+def _names(parameter: Parameter) -> Iterator[str]:
+    yield parameter.name
+    for option in parameter.options if isinstance(parameter, Choice) else ():
+        for child in option.parameters:
+            yield from _names(child)
+
+
+BIAS_NAMES = frozenset(_names(BIAS))
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    """Anything not chosen takes its default."""
+
+    variant: str = MODEL.default
+    settings: Mapping[str, Values] = field(default_factory=dict)  # by variant
+
+    @classmethod
+    def of(cls, variant: str, **values: Any) -> "ModelSpec":
+        return cls(variant, {variant: values})
+
+    @property
+    def goal(self) -> Goal:
+        return VARIANTS[self.variant].goal
+
+    @property
+    def chosen(self) -> Values:
+        return {MODEL.name: self.variant, **self.settings.get(self.variant, {})}
+
+    def with_values(self, **values: Any) -> "ModelSpec":
+        variant = values.pop(MODEL.name, self.variant)
+        own = {**self.settings.get(variant, {}), **values}
+        return ModelSpec(variant, {**self.settings, variant: own})
+
+    def with_defaults(self) -> "ModelSpec":
+        return ModelSpec(self.variant, {**self.settings, self.variant: {}})
+
+    def without_class_settings(self) -> "ModelSpec":
+        """Without the values that belong to particular classes, such as a dragged bias."""
+
+        def general(values: Values) -> Values:
+            return {
+                name: v
+                for name, v in values.items()
+                if not (
+                    isinstance(v, Mapping) or name == "positive" or (name, v) == ("bias", "manual")
+                )
+            }
+
+        return ModelSpec(self.variant, {key: general(v) for key, v in self.settings.items()})
+
+    def summary(self, context: Context) -> str:
+        """The variant, its kernel, and whatever else differs from the defaults."""
+        words = []
+        for parameter, value in applicable([MODEL], self.chosen, context):
+            usual = value == parameter.adapted({}, context)[1]
+            if isinstance(parameter, Choice) and (
+                not usual or parameter.name in ("variant", "kernel")
+            ):
+                words.append(parameter.option(value).label)
+            elif isinstance(parameter, Number) and not usual:
+                words.append(f"{parameter.label} {value:.3g}")
+        return " · ".join(words)

@@ -1,0 +1,251 @@
+"""The least-squares core of LS-SVM and both Twin SVMs:
+
+    minimise ½ Σᵢ weightᵢ (f(xᵢ) − targetᵢ)² + ½ λ‖w‖²   over some rows, with b not penalised
+
+It is solved on features where the kernel has a factor of low rank, and otherwise on the kernel
+matrix itself. An `Anchor` is that problem, factored. Twin SVM then pushes it with other rows.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack, solve_triangular
+
+from svmstudio.engine.arrays import Floats, Ints, dense
+from svmstudio.engine.kernels import Linear
+from svmstudio.engine.kernels.factor import Factor, factorise, positive_part
+from svmstudio.engine.rules import Dial
+from svmstudio.engine.solver import Gram, MatrixGram, Outcome, Status, gram_of
+from svmstudio.engine.solver.gram import stored_block
+from svmstudio.engine.steps import WORK_PER_STEP, Progress, Stage, in_steps
+from svmstudio.engine.surfaces import Planes, Surfaces, expand
+from svmstudio.engine.variants.dual import Dual
+from svmstudio.engine.variants.task import Task
+
+_MOST_DIRECT = 2500  # the side of the largest matrix that is factored
+
+
+class Function(NamedTuple):
+    coefficients: Floats  # of the features, or of every training row's kernel
+    b: float
+    norm: float  # ‖w‖
+
+
+class Anchor(ABC):
+    @abstractmethod
+    def fit(self, targets: Floats) -> tuple[Function, Floats, float]:
+        """The solution, its values at the rows, and how far it is from solving its equations."""
+
+    @abstractmethod
+    def pushed_by(self, others: Ints) -> Stage[tuple[Gram, Callable[[Floats], Function]]]:
+        """With zero targets and forces β on other rows: the K for which f = Kβ there, and a
+        function from β to the solution."""
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    task: Task
+    features: Floats | None  # None to work on the kernel matrix
+    factor: Factor | None = None
+
+    @classmethod
+    def of(cls, task: Task) -> Stage["Space"]:
+        x, kernel = task.samples.x, task.kernel
+        n, d = x.shape
+        if isinstance(kernel, Linear) and d <= min(n, _MOST_DIRECT):
+            return cls(task, dense(x))
+        if not kernel.definite:
+            factor = yield from positive_part(kernel, x, task.rough)
+        elif n > _MOST_DIRECT:
+            factor = yield from factorise(kernel, x, task.rough)
+        else:
+            factor = yield from factorise(kernel, x, task.rough, limit=max(n // 5, 50))
+            if factor.residual:
+                return cls(task, None)
+        return cls(task, factor.features, factor)
+
+    @property
+    def worth_threads(self) -> bool:
+        return len(self.task.samples.y) > 300 if self.features is None else self.features.size > 1e5
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        if self.factor is None or self.factor.residual <= 1e-6 or self.task.rough:
+            return ()
+        return (
+            f"The kernel is approximated by {len(self.factor.pivots):,} of the rows, which leaves "
+            f"out {100 * self.factor.residual:.2g}% of it. A smaller γ needs fewer.",
+        )
+
+    def anchor(self, rows: Ints, weights: Floats, ridge: float) -> Stage[Anchor]:
+        if self.features is None:
+            return _OnKernel.of(self.task, rows, weights, ridge)
+        return _OnFeatures.of(self.features, rows, weights, ridge)
+
+    def surfaces(self, functions: list[Function]) -> Surfaces:
+        w, b = np.array([f.coefficients for f in functions]), np.array([f.b for f in functions])
+        rows = np.arange(w.shape[1])
+        if self.factor is not None:
+            rows, w = self.factor.pivots, self.factor.expansion(w.T).T
+        elif self.features is not None:
+            return Planes(w, b)
+        return expand(self.task.kernel, self.task.samples.x, [(rows, u) for u in w], b)
+
+    def least_squares(
+        self, key: Dial, rows: Ints, targets: Floats, weights: Floats, ridge: float
+    ) -> Stage[tuple[Dual, Function]]:
+        anchor = yield from self.anchor(rows, weights, ridge)
+        function, values, error = anchor.fit(targets)
+        forces, tolerance = weights * (targets - values), self.task.tolerance
+        outcome = Outcome.OPTIMAL if error <= tolerance else Outcome.NOT_CONVERGED
+        objective = float(forces @ (targets - values) + ridge * function.norm**2) / 2
+        found = (
+            forces,
+            values,
+            function.b,
+            function.norm,
+            objective,
+            Status(outcome, error, tolerance),
+        )
+        signs, caps = np.where(targets < 0, -1.0, 1.0), np.full(len(rows), np.inf)
+        return Dual(key, rows, self.task.samples.ids[rows], signs, caps, *found), function
+
+
+def _cholesky(matrix: Floats, ridge: Floats | float) -> Stage[Floats]:
+    """L, where LLᵀ = matrix + diag(ridge). The matrix is overwritten."""
+    # The relative part keeps the matrix regular where the ridge is lost beside huge values.
+    m = len(matrix)
+    matrix[np.diag_indices(m)] = matrix.diagonal() * (1 + 1e-15 * (m + 8)) + ridge
+    yield Progress()
+    lower = np.linalg.cholesky(matrix.T)  # symmetric, and LAPACK wants columns
+    yield Progress()
+    return np.asarray(lower)
+
+
+def _inverse(lower: Floats) -> Floats:
+    return np.asarray(lapack.dtrtri(lower.T)[0].T if len(lower) else lower)
+
+
+def _solve(lower: Floats, right: Floats) -> Floats:
+    """(LLᵀ)⁻¹ right."""
+    half = solve_triangular(lower, right, lower=True, check_finite=False)
+    return solve_triangular(lower, half, lower=True, trans="T", check_finite=False)
+
+
+@dataclass(frozen=True, eq=False)
+class _OnFeatures(Anchor):
+    """Centring the rows on their weighted mean separates b from w."""
+
+    features: Floats
+    weights: Floats
+    ridge: float
+    centre: Floats
+    near: Floats  # the rows, centred and weighted
+    lower: Floats
+
+    @classmethod
+    def of(cls, features: Floats, rows: Ints, weights: Floats, ridge: float) -> Stage[Anchor]:
+        near = features[rows]
+        centre = weights @ near / weights.sum()
+        near -= centre
+        near *= np.sqrt(weights[:, None])
+        matrix = np.zeros((len(centre), len(centre)))
+        for part in np.array_split(near, 1 + int(near.size * len(centre) / 2 / WORK_PER_STEP)):
+            matrix += part.T @ part
+            yield Progress()
+        return cls(features, weights, ridge, centre, near, (yield from _cholesky(matrix, ridge)))
+
+    def _function(self, w: Floats, level: float) -> Function:
+        return Function(w, float(level - w @ self.centre), float(np.linalg.norm(w)))
+
+    def fit(self, targets: Floats) -> tuple[Function, Floats, float]:
+        root, level = np.sqrt(self.weights), float(self.weights @ targets / self.weights.sum())
+        wanted = root * (targets - level)
+        w = _solve(self.lower, wanted @ self.near)
+        remainder = _solve(self.lower, (wanted - self.near @ w) @ self.near - self.ridge * w)
+        error = float(np.abs(self.near @ remainder / root).max())
+        return self._function(w, level), self.near @ w / root + level, error
+
+    def pushed_by(self, others: Ints) -> Stage[tuple[Gram, Callable[[Floats], Function]]]:
+        whiten, unit = _inverse(self.lower).T, self.weights.sum() ** -0.5
+        z = np.full((len(others), len(self.centre) + 1), unit)
+
+        def fill(part: slice) -> None:
+            z[part, :-1] = (self.features[others[part]] - self.centre) @ whiten
+
+        def read(beta: Floats) -> Function:
+            pull = beta @ z
+            return self._function(whiten @ pull[:-1], pull[-1] * unit)
+
+        yield from in_steps(fill, len(others), whiten.size)
+        return (yield from gram_of(Linear(), z)), read
+
+
+@dataclass(frozen=True, eq=False)
+class _OnKernel(Anchor):
+    """f = Ku + b, where (K + λ / weight) u + b = target at the rows, and u sums to zero."""
+
+    task: Task
+    rows: Ints
+    softness: Floats  # λ / weight
+    ridge: float
+    matrix: Floats  # K + diag(softness)
+    lower: Floats
+
+    @classmethod
+    def of(cls, task: Task, rows: Ints, weights: Floats, ridge: float) -> Stage[Anchor]:
+        matrix = yield from stored_block(task.kernel, task.samples.x, rows, rows)
+        return cls(
+            task,
+            rows,
+            ridge / weights,
+            ridge,
+            matrix,
+            (yield from _cholesky(matrix, ridge / weights)),
+        )
+
+    def _spread(self, *terms: tuple[Ints, Floats]) -> Floats:
+        coefficients = np.zeros(len(self.task.samples.y))
+        for rows, u in terms:
+            coefficients[rows] = u
+        return coefficients
+
+    def fit(self, targets: Floats) -> tuple[Function, Floats, float]:
+        free, flat = _solve(self.lower, np.column_stack([targets, np.ones(len(targets))])).T
+        b = float(free.sum() / flat.sum())
+        u = free - b * flat
+        reached = self.matrix @ u + b
+        values = reached - self.softness * u
+        function = Function(self._spread((self.rows, u)), b, max(float(u @ values), 0.0) ** 0.5)
+        return function, values, float(np.abs(reached - targets).max())
+
+    def pushed_by(self, others: Ints) -> Stage[tuple[Gram, Callable[[Floats], Function]]]:
+        block = partial(stored_block, self.task.kernel, self.task.samples.x, others)
+        whiten, across = _inverse(self.lower), (yield from block(self.rows))
+        explained, flat = np.empty_like(across), whiten.sum(axis=1)
+        yield from in_steps(
+            lambda part: np.matmul(across[part], whiten.T, out=explained[part]),
+            len(others),
+            whiten.size,
+        )
+        level = 1 - explained @ flat
+        matrix = yield from block(others)
+        matrix -= explained @ explained.T
+        matrix += np.outer(level, level / (flat @ flat))
+        matrix /= self.ridge
+        yield Progress()
+
+        def read(beta: Floats) -> Function:
+            pushed = beta / self.ridge
+            b = float(level @ pushed / (flat @ flat))
+            u = -(pushed @ explained + b * flat) @ whiten
+            square = float(pushed @ matrix @ beta - u @ (self.softness * u))
+            return Function(
+                self._spread((self.rows, u), (others, pushed)), b, max(square, 0.0) ** 0.5
+            )
+
+        return MatrixGram(matrix, np.arange(len(others))), read
