@@ -61,7 +61,7 @@ class BarsView(Plot):
             height=heights.ravel(),
             width=0.92 * width,
             brushes=brushes,
-            pen=Qt.PenStyle.NoPen,
+            pen=pg.mkPen(None),
         )
         self._zero.setPen(pen(colours().edge))
         room = max(3, 48 // count)
@@ -129,7 +129,8 @@ def figure_for(chart: Chart) -> Figure:
     return Figure(_VIEWS[type(chart)]())
 
 
-def show_chart(figure: Figure, chart: Chart, features: Sequence[str]) -> None:
+def show_chart(figure: Figure, chart: Chart, features: Sequence[str], alone: bool) -> None:
+    """A chart that is alone has its title above it already, and room for its explanation."""
     figure.view.show_chart(chart, features)
     key = zip(chart.series, _series_colours(chart), strict=True) if isinstance(chart, Bars) else ()
-    figure.describe(chart.title, chart.help, dict(key))
+    figure.describe(chart.help if alone else chart.title, chart.help, dict(key))

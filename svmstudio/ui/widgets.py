@@ -173,6 +173,7 @@ class Sheet(QWidget):
             )
             if place[1]:
                 cell.setAlignment(RIGHT)
+                self._grid.setColumnMinimumWidth(place[1], 50)
                 cell.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             self._grid.addWidget(cell, *place)
         for place, cell in self._cells.items():

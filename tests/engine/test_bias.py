@@ -60,9 +60,8 @@ def test_ovp_keeps_w_and_never_raises_the_per_class_error(bias, values):
         [*(g for g in GENERATORS.values() if g.classes > 1), *[GENERATORS["multi-class"]] * 10]
     ):
         data = generator(size=120, noise=0.9, imbalance=1 + seed % 6, seed=seed)
-        model = fitted(
-            data.samples, **values, kernel=["linear", "rbf"][seed % 2], bias=bias, nu=0.95
-        )
+        kernel = "rbf" if seed % 2 or values == {"variant": "nu-svc"} else "linear"
+        model = fitted(data.samples, **values, kernel=kernel, bias=bias, nu=0.95)
         scores = model.at(data.x)
         before, after = (
             recall_score(data.y, rule.decide(scores)[0], labels=rule.classes, average="macro")

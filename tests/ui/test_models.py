@@ -62,7 +62,7 @@ def test_regression_draws_its_curve_tube_and_support_vectors(user):
 def test_one_class_marks_at_most_nu_as_outliers(user):
     user.example("clouds")
     user.settle()
-    user.click(4, 2)
+    user.click(3, -1.5)
     user.settle()
     outliers = user.analysis.results.marks[Role.OUTLIER]
     assert 200 in outliers
@@ -87,6 +87,7 @@ def test_the_a_matrix_the_weights_and_the_plain_boundary_follow_sigma(user):
 def test_the_nu_slider_stops_at_what_is_feasible(user):
     user.example("imbalanced")
     user.choose("variant", "ν-SVM")
+    user.settle()
     slider = user.control("nu").slider
     Mouse(slider).drag(QPoint(20, 9), QPoint(slider.width() + 50, 9))
     user.settle()

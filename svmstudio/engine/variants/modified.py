@@ -121,7 +121,7 @@ def _fit(task: Task) -> Steps[Fit]:
 
 
 def _matrix(task: Task) -> Stage[Floats]:
-    x, values, sigma = task.samples.x, task.values, task.values["sigma"]
+    x, values, sigma = task.samples.x, task.values, float(task.values["sigma"])
     source, d = values[_SOURCE.name], x.shape[1]
     if source == "full":
         if d > _MOST_FULL:

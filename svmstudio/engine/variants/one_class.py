@@ -50,7 +50,7 @@ def _fit(task: Task) -> Steps[Fit]:
     def read(dual: Dual) -> Fit:
         surfaces = expand(task.kernel, x, [(rows, dual.beta)], np.array([dual.b]))
         flat = dual.norm**2 < 1e-5 * dual.beta.sum() and gram.definite
-        unit = float(np.abs(dual.values).max()) / 2 or 1.0
+        unit = max(float(dual.values.max()) / 4, 1e-9)
         return OneClassFit(
             surfaces, Enclosure(np.array([0])), [dual], (_NO_BOUNDARY,) if flat else (), unit
         )

@@ -62,7 +62,7 @@ class Details(Card):
         self._show(self.bias if on_bias else self._page, has_bias, bool(charts))
         self.bias.show_analysis(analysis if on_bias else None)
         for figure, chart in zip(self.figures, [] if on_bias else charts, strict=False):
-            show_chart(figure, chart, analysis.data.features)
+            show_chart(figure, chart, analysis.data.features, alone=len(charts) == 1)
 
     def _show(self, page: QWidget, has_bias: bool, has_charts: bool) -> None:
         self._stack.setCurrentWidget(page)

@@ -149,6 +149,8 @@ class Layers(pg.GraphicsObject):  # type: ignore[misc]
         style = curve_pen(curve.role, curve.owner)
         if curve.role == Role.BOUNDARY and any(c.role == Role.PLANE for c in scene.picture.curves):
             style.setWidthF(0.6 * style.widthF())  # the planes are the subject there
+        elif self.compact and style.isSolid():
+            style.setWidthF(0.7 * style.widthF())
         painter.setPen(style)
         for line in curve.lines:
             painter.drawPolyline(self._polygon(line))
