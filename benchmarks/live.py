@@ -49,7 +49,8 @@ def follow(driver, mouse, path):
         shown.clear()
         mouse.move(position)
         if driver.editor.document is not before:
-            wait_until(lambda: any(shown))
+            wait_until(lambda: any(shown) or driver.live.problem)
+            assert not driver.live.problem, driver.live.problem
             times.append(perf_counter() - start)
     mouse.release(path[-1])
     assert len(times) > MOVES // 2
@@ -94,7 +95,8 @@ def gesture(move, size, **settings):
 
 @cache
 def usual_drag():
-    return frames(drag_point, points(1000))[0]
+    """The best of three, which is the hardest to be compared with."""
+    return min(frames(drag_point, points(1000))[0] for _ in range(3))
 
 
 def beside_the_usual(document):

@@ -12,7 +12,7 @@ from svmstudio.engine.kernels.base import Kernel
 from svmstudio.engine.steps import Progress, Stage, in_steps
 
 # A row is explained once its residual is this share of its own K_ii.
-_EXACT, _ROUGH = 1e-10, 1e-6
+_EXACT, _ROUGH = 1e-10, 1e-5
 _MOST_COLUMNS = 2500
 _MOST_VALUES = 4e7
 _CANDIDATES = 128
@@ -95,7 +95,7 @@ def positive_part(kernel: Kernel, x: Matrix, rough: bool = False) -> Stage[Facto
     That is exact for up to 400 rows, and beyond that wherever the kernel's rank is low.
     """
     n, everything = x.shape[0], np.arange(x.shape[0])
-    count = min(n, 100 if rough else 400, max(50, int(4e6 / n)))
+    count = min(n, 60 if rough else 400, max(50, int(4e6 / n)))
     spread = np.linspace(0, n - 1, count).round().astype(np.intp)
     basis = np.linalg.qr(kernel.block(x, everything, x, spread))[0]
     image = np.empty_like(basis)

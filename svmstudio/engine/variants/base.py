@@ -26,7 +26,7 @@ NU = Number(
     label="ν",
     help="At most this share of the points violate the margin, and at least this share are "
     "support vectors.",
-    default=0.3,
+    default=0.5,
     low=0.01,
     high=1,
     least=1e-6,
