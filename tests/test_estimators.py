@@ -99,7 +99,7 @@ def test_ovp_changes_only_the_intercept():
 
 
 def test_an_impossible_hard_margin_warns():
-    with pytest.warns(UserWarning, match="No hard margin exists"):
+    with pytest.warns(UserWarning, match="No hard margin was found"):
         SVC(kernel="linear", C=np.inf).fit([[0], [1], [2]], [0, 1, 0])
 
 
@@ -147,3 +147,30 @@ def test_a_weight_is_a_repeat(estimator):
     weighted = estimator(gamma=1).fit(x, y, weights)
     repeated = estimator(gamma=1).fit(x.repeat(weights, axis=0), y.repeat(weights))
     assert weighted.decision_function(x) == pytest.approx(repeated.decision_function(x), abs=1e-4)
+
+
+def test_zero_weights_and_balanced_classes_as_in_scikit_learn():
+    x, y = datasets.make_moons((150, 60), noise=0.3, random_state=0)
+    weights = (1 + 4 * y) * (x[:, 0] < 1.5)
+    ours, theirs = SVC().fit(x, y, weights), svm.SVC(tol=1e-9).fit(x, y, weights)
+    assert ours.decision_function(x) == pytest.approx(theirs.decision_function(x), abs=1e-4)
+    ours = SVC(class_weight="balanced").fit(x, y, 1 + 4 * y)
+    theirs = svm.SVC(class_weight="balanced", tol=1e-9).fit(x, y, 1 + 4 * y)
+    assert ours.decision_function(x) == pytest.approx(theirs.decision_function(x), abs=1e-4)
+
+
+def test_points_on_the_one_class_boundary_are_not_outliers():
+    x, _ = datasets.make_moons(300, noise=0.3, random_state=0)
+    assert np.mean(estimators.OneClassSVM(nu=0.01, gamma=5).fit_predict(x) == -1) <= 0.01
+
+
+def test_a_target_of_tiny_numbers_is_still_fitted():
+    x, _ = datasets.make_moons(100, noise=0.3, random_state=0)
+    assert (
+        estimators.SVR(C=1e-7, epsilon=1e-8).fit(x, 1e-7 * x[:, 0]).score(x, 1e-7 * x[:, 0]) > 0.95
+    )
+
+
+def test_nu_svc_on_unscaled_features():
+    x, y = datasets.load_breast_cancer(return_X_y=True)
+    assert estimators.NuSVC(kernel="linear", nu=0.05).fit(x, y).score(x, y) > 0.97

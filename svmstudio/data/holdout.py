@@ -21,7 +21,7 @@ TESTING = Choice(
     name="testing",
     label="Test points",
     help="Hollow points that the model never sees. If it does much worse on them than on the "
-    "training points, it is overfitting. Points that you add are always training points.",
+    "training points, it is overfitting. A point that you click in is a training point.",
     default="none",
     options=(
         Option("none", "None"),
@@ -43,6 +43,12 @@ def holding_out(data: Dataset, share: float) -> Dataset:
     members = (order[data.y[order] == k] for k in data.classes)
     rows = [own[: min(round(share * len(own)), len(own) - 1)] for own in members]
     return replace(data, held=np.sort(data.ids[np.concatenate(rows)]))
+
+
+def holding_last(data: Dataset, count: int, share: float) -> Dataset:
+    """Hold out that share of the last rows, evenly over any run of them."""
+    ids = data.ids[len(data) - count :]
+    return replace(data, held=np.append(data.held, ids[ids * 0.6180339887 % 1 < share]))
 
 
 def with_draws(data: Dataset, extra: Dataset) -> Dataset:

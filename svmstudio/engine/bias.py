@@ -53,7 +53,7 @@ DESCENT = (
     replace(TARGET, options=TARGET.options[:3], name="descent_target"),
     Number(
         name="step_fraction",
-        label="Step",
+        label="Step share",
         help="The first step of the descent, as a fraction of the size of the bias.",
         default=0.25,
         low=0.01,

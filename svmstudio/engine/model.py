@@ -118,10 +118,16 @@ def with_bias(model: Model, samples: Samples, spec: ModelSpec) -> Stage[Model]:
         if not needs_held_out(values):
             scored = Scored((yield from model.training_values(samples)), samples.y, samples.mass)
         else:
-            plain = spec.with_values(bias="fitted")
-            scored = held_out = held_out or (yield from out_of_fold(samples, plain)).scored
+            scored = held_out = held_out or (yield from _inner_scores(samples, spec))
         rule = yield from shift_bias(rule, model.fit.surfaces.b, scored, values)
     return replace(model, values=values, rule=rule, held_out=held_out)
+
+
+def _inner_scores(samples: Samples, spec: ModelSpec) -> Stage[Scored]:
+    try:
+        return (yield from out_of_fold(samples, spec.with_values(bias="fitted"))).scored
+    except SettingError as error:
+        raise SettingError(f"This OVP target is fitted by cross-validation. {error}") from error
 
 
 @dataclass(frozen=True, eq=False)

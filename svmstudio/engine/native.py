@@ -2,9 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -28,6 +28,7 @@ compiling = threading.Event()
 SMALL = 600  # rows
 
 _thread = threading.local()
+_blas_owner = threading.Lock()
 
 
 def compiled(function: F) -> F:
@@ -88,11 +89,16 @@ def _blas() -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
-def serial_blas() -> AbstractContextManager[object]:
-    """Keep BLAS to one thread, since its idle threads spin and starve ours.
+def limit_blas() -> Any:
+    """Keep BLAS to one thread, process-wide, since its idle threads spin and starve ours."""
+    return _blas().limit(limits=1)
 
-    The limit is process-wide. It starts with this call, and lasts until the block ends if the
-    result is used in a `with`, and otherwise for good.
-    """
-    limit: AbstractContextManager[object] = _blas().limit(limits=1)
-    return limit
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """`limit_blas` for one block. Of blocks that overlap, the first sets and lifts the limit."""
+    with ExitStack() as stack:
+        if _blas_owner.acquire(blocking=False):
+            stack.callback(_blas_owner.release)
+            stack.enter_context(limit_blas())
+        yield

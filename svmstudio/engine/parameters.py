@@ -35,10 +35,13 @@ class Parameter:
     def check(self, value: Any) -> None:
         """Raise SettingError unless the value is allowed."""
 
+    def usual(self, context: Context) -> Any:
+        special = context.plane and self.plane_default is not None
+        return self.plane_default if special else self.default
+
     def adapted(self, chosen: Values, context: Context) -> tuple[Self, Any]:
         """The parameter as it applies to these data, and its value."""
-        special = context.plane and self.plane_default is not None
-        return self, chosen.get(self.name, self.plane_default if special else self.default)
+        return self, chosen.get(self.name, self.usual(context))
 
     def _refuse(self, value: Any, allowed: str) -> SettingError:
         return SettingError(f"{self.name} must be {allowed}; got {value!r}.")

@@ -184,5 +184,4 @@ class Enclosure(Votes):
         return np.array([0, NONE])
 
     def decide(self, values: Floats) -> tuple[Ints, Floats]:
-        level = values[0] + 1e-5  # so that rounding does not expel the points on the boundary
-        return np.where(level >= 0, 0, NONE), np.abs(level)
+        return np.where(values[0] >= 0, 0, NONE), np.abs(values[0])

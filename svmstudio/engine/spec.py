@@ -51,7 +51,7 @@ class ModelSpec:
     """Anything not chosen takes its default."""
 
     variant: str = MODEL.default
-    settings: Mapping[str, Values] = field(default_factory=dict)  # by variant
+    settings: Mapping[str, Values] = field(default_factory=dict)  # by variant, the latest last
 
     @classmethod
     def of(cls, variant: str, **values: Any) -> "ModelSpec":
@@ -68,7 +68,13 @@ class ModelSpec:
     def with_values(self, **values: Any) -> "ModelSpec":
         variant = values.pop(MODEL.name, self.variant)
         own = {**self.settings.get(variant, {}), **values}
-        return ModelSpec(variant, {**self.settings, variant: own})
+        others = {key: v for key, v in self.settings.items() if key != variant}
+        return ModelSpec(variant, {**others, variant: own})
+
+    def aiming_at(self, goal: Goal) -> "ModelSpec":
+        """Switched, if need be, to the variant last used for this goal, or else the usual one."""
+        keys = self.variant, *reversed(list(self.settings)), *VARIANTS
+        return self.with_values(variant=next(key for key in keys if VARIANTS[key].goal == goal))
 
     def with_defaults(self) -> "ModelSpec":
         return ModelSpec(self.variant, {**self.settings, self.variant: {}})
@@ -91,11 +97,11 @@ class ModelSpec:
         """The variant, its kernel, and whatever else differs from the defaults."""
         words = []
         for parameter, value in applicable([MODEL], self.chosen, context):
-            usual = value == parameter.adapted({}, context)[1]
+            usual = parameter.name not in self.chosen or value == parameter.usual(context)
             if isinstance(parameter, Choice) and (
                 not usual or parameter.name in ("variant", "kernel")
             ):
                 words.append(parameter.option(value).label)
             elif isinstance(parameter, Number) and not usual:
-                words.append(f"{parameter.label} {value:.3g}")
+                words.append(f"{parameter.label} {float(f'{value:.3g}'):g}")
         return " · ".join(words)

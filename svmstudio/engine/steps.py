@@ -54,7 +54,7 @@ def in_steps(task: Callable[[slice], object], rows: int, cost: float) -> Stage[N
         yield Progress()
 
 
-def relay(steps: Steps[T], report: Callable[[Progress[T]], Progress[U]]) -> Stage[T]:
+def relay(steps: Steps[T], report: Callable[[Progress[T]], U]) -> Generator[U, None, T]:
     """Like `yield from`, with each progress report rewritten."""
     while True:
         try:

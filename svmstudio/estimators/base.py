@@ -12,6 +12,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
 from svmstudio.engine.arrays import Floats, Ints, Matrix, is_dense
+from svmstudio.engine.kernels.base import gamma_for
 from svmstudio.engine.kernels.combined import SIDES
 from svmstudio.engine.model import fit_model
 from svmstudio.engine.native import serial_blas
@@ -44,11 +45,13 @@ class KernelParameters:
     gamma: float | str = "scale"
     coef0: float = 0.0
 
-    def _kernel_values(self, features: int) -> dict[str, Any]:
+    def _kernel_values(self, x: Matrix, dropped: bool) -> dict[str, Any]:
         """In "rbf+linear" or "rbf*poly", both sides share degree, gamma and coef0."""
         gamma: Any = self.gamma
         if isinstance(gamma, str):
-            gamma = None if one_of("gamma", gamma, "scale", "auto") == "scale" else 1 / features
+            gamma = None if one_of("gamma", gamma, "scale", "auto") == "scale" else 1 / x.shape[1]
+        if gamma is None and dropped and self.kernel in ("rbf", "poly", "sigmoid"):
+            gamma = gamma_for({"gamma": None}, x)  # as scikit-learn: rows of no weight count too
         shared = dict.fromkeys(("degree", "harmonics", "order"), self.degree)
         shared |= {"gamma": gamma, "coef0": self.coef0}  # type: ignore[dict-item]
         if not (pair := re.fullmatch(r"(\w+) *([+*]) *(\w+)", str(self.kernel))):
@@ -81,10 +84,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return replace(samples, weights=weights).take(weights.nonzero()[0])
 
     def _fit(self, X: Any, samples: Samples, **values: Any) -> None:
-        if not self.tol > 0:
+        if not (isinstance(self.tol, float | int) and self.tol > 0):
             raise SettingError(f"tol must be above 0; got {self.tol!r}.")
         if isinstance(self, KernelParameters):
-            values |= self._kernel_values(X.shape[1])
+            values |= self._kernel_values(_matrix(X), dropped=len(samples.y) < X.shape[0])
         spec = self._spec(samples).with_values(scaling="none", **values)
         self.model_ = run(fit_model(samples, spec, tolerance=self.tol))
         fit = self.model_.fit

@@ -13,6 +13,7 @@ from svmstudio.engine.parameters import SettingError
 from svmstudio.engine.rules import Votes
 from svmstudio.engine.samples import Samples
 from svmstudio.engine.spec import ModelSpec
+from svmstudio.engine.variants.base import NU
 from svmstudio.engine.variants.modified import ModifiedFit
 from svmstudio.engine.variants.nu_svm import largest_nu
 from svmstudio.estimators.base import Estimator, KernelParameters, one_of, parameters
@@ -32,14 +33,17 @@ class _Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         samples, asked = self._samples(X, codes, sample_weight), getattr(self, "class_weight", None)
+        if len(samples.classes) < len(self.classes_):
+            raise SettingError(
+                "Every row of some class has a weight of zero. Leave that class out."
+            )
         self.class_weight_ = np.ones(len(self.classes_))
         if asked is not None:
-            self.class_weight_[samples.classes] = compute_class_weight(
-                asked,
-                classes=self.classes_[samples.classes],
-                y=y[samples.ids],
-                sample_weight=samples.weights,
+            self.class_weight_ = compute_class_weight(
+                asked, classes=self.classes_, y=y[samples.ids]
             )
+        if not (self.class_weight_ > 0).all():
+            raise SettingError(f"class_weight must be above 0 for every class; got {asked!r}.")
         kind = "balanced" if asked == "balanced" else "custom"
         self._fit(X, samples, class_weight=kind, weights=dict(enumerate(self.class_weight_)))
         return self
@@ -49,9 +53,7 @@ class _Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         if len(self.classes_) == 2:
             dial = rule.dials[0]
             return rule.contest(values, dial)[0] + rule.shifts.get(dial, 0.0)
-        scores = np.full((values.shape[1], len(self.classes_)), -np.inf)
-        scores[:, rule.classes] = rule.class_scores(values).T
-        return scores
+        return rule.class_scores(values).T
 
     def decision_function(self, X: Any) -> Floats:
         """(n,), positive for `classes_[1]`; with more than two classes, (n, classes)."""
@@ -134,6 +136,8 @@ class OVPSVC(SVC):
 
     def _spec(self, samples: Samples) -> ModelSpec:
         labels = self.classes_.tolist()
+        if (self.method, self.target) == ("descent", "sensitivity"):
+            raise SettingError('target="sensitivity" needs method="sweep".')
         positive = (
             labels[-1] if self.pos_label is None else one_of("pos_label", self.pos_label, *labels)
         )
@@ -159,6 +163,7 @@ class NuSVC(KernelParameters, _MarginClassifier):
 
     def _spec(self, samples: Samples) -> ModelSpec:
         most = largest_nu({"multi_class": self.multi_class}, samples.context)
+        NU.check(self.nu)
         if self.nu > most:
             raise SettingError(
                 f"nu is infeasible: these classes allow at most {most:.4g}; got {self.nu}."
@@ -190,6 +195,7 @@ class ModifiedSVC(_Weighted, _MarginClassifier):
         spec = ModelSpec.of("modified", C=self.C, source=self.source, sigma=self.sigma)
         if self.importances is None:
             return spec
+        one_of("With importances, source", self.source, "importance")
         if len(self.importances) != (d := samples.x.shape[1]):
             raise SettingError(f"importances must have {d} values; got {len(self.importances)}.")
         return spec.with_values(importance="typed", importances=dict(enumerate(self.importances)))
@@ -216,10 +222,12 @@ class TwinSVC(_Weighted, KernelParameters, _Classifier):
     def _spec(self, samples: Samples) -> ModelSpec:
         variant = "twin" if one_of("loss", self.loss, "hinge", "squared") == "hinge" else "ls-twin"
         spec = ModelSpec.of(variant, C=self.C, ridge=self.ridge, nearest=self.nearest)
-        if isinstance(self.penalties, str):
+        if not isinstance(self.penalties, Mapping):
             return spec.with_values(
                 penalties=one_of("penalties", self.penalties, "proportional", "equal")
             )
+        for name in self.penalties:
+            one_of("Each key of penalties", name, *self.classes_.tolist())
         each = {k: self.penalties.get(name, self.C) for k, name in enumerate(self.classes_)}
         return spec.with_values(penalties="custom", c=each)
 

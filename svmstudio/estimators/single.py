@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.base import OutlierMixin, RegressorMixin
 
 from svmstudio.engine.arrays import Floats, Ints
+from svmstudio.engine.rules import NONE
 from svmstudio.engine.samples import Samples
 from svmstudio.engine.spec import ModelSpec
 from svmstudio.estimators.base import Estimator, KernelParameters, parameters
@@ -74,4 +75,5 @@ class OneClassSVM(OutlierMixin, _Single):  # type: ignore[misc]
         return np.asarray(self.decision_function(X) + self.offset_)
 
     def predict(self, X: Any) -> Ints:
-        return np.where(self.decision_function(X) >= 0, 1, -1)
+        values = self._values(X)
+        return np.where(self.model_.predict(values) == NONE, -1, 1)

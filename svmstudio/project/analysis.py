@@ -137,5 +137,7 @@ def _same_rows(old: Dataset, new: Dataset) -> bool:
 
 def _related(old: Dataset, new: Dataset) -> bool:
     """Whether any of a sample of the old rows is still where it was."""
+    if old.features != new.features:
+        return False
     rows = new.rows_of(old.ids[:: 1 + len(old) // 64])
     return bool(np.any(new.x[rows] == old.x[old.rows_of(new.ids[rows])]))

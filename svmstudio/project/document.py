@@ -6,11 +6,11 @@ from typing import Any
 
 from svmstudio.data.dataset import Dataset
 from svmstudio.data.generators import GENERATORS
-from svmstudio.data.holdout import TESTING, holding_out, with_draws, without_tests
+from svmstudio.data.holdout import TESTING, holding_last, holding_out, with_draws, without_tests
+from svmstudio.engine.arrays import Floats
 from svmstudio.engine.parameters import Choice, Values, resolve
 from svmstudio.engine.samples import Goal
 from svmstudio.engine.spec import ModelSpec
-from svmstudio.engine.variants import VARIANTS
 
 MOST_MODELS = 4
 
@@ -55,6 +55,11 @@ class Document:
 
     def with_data(self, data: Dataset) -> "Document":
         return self if data is self.data else replace(self, data=data)
+
+    def with_scattered(self, x: Floats, k: int) -> "Document":
+        """With new points, of which the chosen share is held out."""
+        data, values = self.data.with_rows(x, k), resolve([TESTING], self.testing)
+        return self.with_data(holding_last(data, len(x), values.get("share", 0.0)))
 
     def with_model(self, model: ModelSpec) -> "Document":
         if model.chosen == self.model.chosen:
@@ -107,10 +112,7 @@ class Document:
         return self.with_source(generator(**values), example).aiming_at(generator.goal)
 
     def aiming_at(self, goal: Goal) -> "Document":
-        """With any model that has another goal switched to the usual one for this."""
-        usual = next(key for key, variant in VARIANTS.items() if variant.goal == goal)
-        models = (m if m.goal == goal else m.with_values(variant=usual) for m in self.models)
-        return replace(self, models=tuple(models))
+        return replace(self, models=tuple(model.aiming_at(goal) for model in self.models))
 
     def saved_as(self, path: Path) -> "Document":
         """The file becomes the source, unless fresh test points still need the generator."""

@@ -52,7 +52,7 @@ class LiveModel:
         self.stopped = False
         self._data, self._spec = Dataset(), ModelSpec()
         self._held_out: tuple[object, Scored] | None = None
-        self._gesture = self._sharp = False
+        self._gesture = self._sharp = self._halted = False
         self._analysis: Analysis | None = None
         self._window = Window(-1, 1, -1, 1)
         self._fits: Lane[Analysis] = Lane("fit", post, self._fitted, _PATIENCE)
@@ -100,6 +100,7 @@ class LiveModel:
     def refit(self) -> None:
         enough, self.hint = _advice(self._data.training, self._spec.goal)
         self.stopped, self.problem, self.score_fraction = False, "", None
+        self._halted = False
         self._scores.discard()
         if enough:
             self._fits.submit(partial(analyse, self._data, self._spec, self._gesture))
@@ -115,6 +116,7 @@ class LiveModel:
 
     def stop(self) -> None:
         self._fits.stop()
+        self._halted = True
         if self._scores.busy:
             self._scores.discard()
             self.score_problem, self.score_fraction = "Cross-validation was stopped.", None
@@ -145,6 +147,8 @@ class LiveModel:
         if newest and report.state == State.DONE:
             samples, spec = self._data.training.samples_for(self._spec.goal), self._spec
             self._scores.submit(lambda _: cross_validate(samples, spec), _SCORE_AFTER)
+            if self._halted:  # Stop came just as the fit ended
+                self.stop()
             return  # the picture that follows brings the news
         if newest and report.error is not None:
             self.problem = _explain(report.error)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from svmstudio import __version__
-from svmstudio.engine.native import serial_blas
+from svmstudio.engine.native import limit_blas
 from svmstudio.jobs.warmup import warm_up
 from svmstudio.ui.window import MainWindow
 
@@ -28,7 +28,7 @@ def application() -> QApplication:
     collector.timeout.connect(lambda: gc.collect(next(generations)))
     collector.start()
     sys.setswitchinterval(0.001)  # a busy worker must hand back the GIL well within a frame
-    serial_blas()
+    limit_blas()
     return app
 
 

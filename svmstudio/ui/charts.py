@@ -33,6 +33,7 @@ class HistogramView(Plot):
         room = 0.03 * (high - low) + 1e-6 * max(abs(low), 1e-6)
         counts, edges = np.histogram(chart.values, _BINS, (low - room, high + room))
         top = 1.08 * counts.max()
+        self.axis("left").setTicks([[(n, f"{n:,}") for n in {0, counts.max() // 2, counts.max()}]])
         self._bars.setData(edges, counts, pen=None, brush=tint(class_colour(0), 0.55))
         xs, ys = np.repeat(chart.limits, 2), np.tile([0, top], len(chart.limits))
         self._limits.setData(xs, ys, pen=pen(colours().ink, 1, (4, 3)), connect="pairs")

@@ -63,7 +63,9 @@ class Files(QObject):
             return
         self._editor.cancel_gesture()
         document = self._editor.document.with_source(report.result.data, path)
-        if len(document.data.classes) == 1 and document.model.goal == Goal.CLASSIFY:
+        if len(document.data.classes) > 1:
+            document = document.aiming_at(Goal.CLASSIFY)
+        elif document.model.goal == Goal.CLASSIFY:
             document = document.aiming_at(Goal.REGRESS)
         self._editor.apply("Open", document)
         self._remember(path)
@@ -93,6 +95,8 @@ class Files(QObject):
             return False
         if earlier is None:
             self._editor.amend(document.saved_as(path))
+        if (document.data.ids < 0).any():
+            self.said.emit("Saved, without the fresh test points.", False)
         self._remember(path)
         return True
 

@@ -74,7 +74,7 @@ class Symbol(NamedTuple):
             Role.INSIDE: (None, 0, tint(c.ink, 0.13), 1.9),
             Role.WRONG: (tint(c.bad, 1.0), 1.2 * line, tint(c.bad, 0.22), 1.9),
             Role.OUTLIER: (tint(c.bad, 1.0), 1.2 * line, tint(c.bad, 0.22), 1.9),
-            Role.CLASH: (tint(c.bad, 1.0), 0.9 * line, None, 2.5),
+            Role.CLASH: (tint(c.accent, 1.0), 1.2 * line, None, 2.5),
             None: (tint(c.accent, 1.0), 1.5 * line, tint(c.accent, 0.2), 2.5),
         }[what]
         painter.setPen(QPen(outline, width) if outline else Qt.PenStyle.NoPen)

@@ -12,6 +12,7 @@ from svmstudio.ui.widgets import ElidedLabel, label, row, tip
 _OUTCOMES = {
     Outcome.OPTIMAL: "Optimal",
     Outcome.LOCAL_OPTIMUM: "Local optimum",
+    Outcome.APPROXIMATE: "Approximate",
     Outcome.STOPPED: "Stopped before the optimum",
     Outcome.NOT_CONVERGED: "Not converged",
 }

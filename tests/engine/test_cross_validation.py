@@ -40,8 +40,8 @@ def test_a_dragged_bias_is_marked_as_optimistic():
     assert run(cross_validate(GENERATORS["moons"]().samples, spec)).optimistic
 
 
-def test_small_classes_get_fewer_folds_and_a_lone_row_is_never_tested():
+def test_small_classes_cost_no_folds_and_a_lone_row_is_never_tested():
     x = np.random.default_rng(0).normal(size=(14, 2))
     score = run(cross_validate(samples_of(x, [0] * 10 + [1] * 3 + [2]), ModelSpec()))
-    assert score.folds == 3
+    assert score.folds == 5
     assert score.score.counts.sum(axis=1).tolist() == [10, 3, 0]

@@ -240,3 +240,12 @@ def test_simcas_limit_holds_its_share_and_rejects_strangers():
     model = fitted(samples_of(x[:2000], y[:2000]), "simca", components=2)
     assert np.mean(model.predict(model.at(x[2000:])) == NONE) == pytest.approx(0.05, abs=0.015)
     assert model.predict(model.at(np.full((1, 5), -50.0))) == NONE
+
+
+def test_an_approximated_kernel_is_not_called_optimal(monkeypatch):
+    monkeypatch.setattr("svmstudio.engine.variants.ridge._MOST_DIRECT", 100)
+    monkeypatch.setattr("svmstudio.engine.kernels.factor._MOST_VALUES", 200 * 50)
+    for variant in ("ls-svc", "twin"):
+        fit = fitted(GENERATORS["moons"]().samples, variant, kernel="rbf", gamma=20).fit
+        assert fit.status.outcome == Outcome.APPROXIMATE
+        assert "approximated by 50 of the rows" in fit.notes[0]

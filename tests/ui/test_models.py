@@ -158,3 +158,21 @@ def test_test_points_reveal_overfitting_and_never_touch_the_model(user, kind, co
     assert user.analysis.model.at(data.x) == pytest.approx(before.model.at(data.x), abs=1e-6)
     user.choose("testing", "None")
     assert (len(user.data), len(user.data.test_rows)) == (200, 0)
+
+
+def test_a_comparison_survives_a_detour_to_regression_and_unbalanced_classes(user):
+    user.press(user.explore.model.pin)
+    user.choose("variant", "ν-SVM")
+    user.example("wave")
+    user.example("imbalanced")
+    user.settle()
+    titles = [pane.title.name.text() for pane in user.explore.panes.panes]
+    assert titles == ["C-SVM · Gaussian RBF", "ν-SVM · Gaussian RBF"]
+
+
+def test_sprayed_points_are_held_out_at_the_chosen_share(user):
+    user.press(user.explore.toolbar.buttons["clear"])
+    user.choose("testing", "Held-out share")
+    user.tool("Spray")
+    user.mouse().drag(user.pixel(-2, 0), user.pixel(2, 0), steps=50)
+    assert len(user.data.test_rows) / len(user.data) == pytest.approx(0.3, abs=0.04)

@@ -47,7 +47,7 @@ def test_too_few_points_get_hints(user):
     user.settle()
     assert "Class B has only one point" in notice.text
     assert user.analysis.model.fit.status.outcome == Outcome.OPTIMAL
-    assert "at least two points" in user.explore.readout.remark.text()
+    assert "needs more points" in user.explore.readout.remark.text()
 
 
 def test_the_cross_and_then_twin_svm_draws_the_x(user):
@@ -107,7 +107,7 @@ def test_an_impossible_hard_margin_is_explained_and_marked(user):
     user.choose("kernel", "Linear")
     user.choose("margin", "Hard")
     user.settle()
-    assert "No hard margin exists" in user.canvas.notice.text
+    assert "No hard margin was found" in user.canvas.notice.text
     assert user.explore.legend.entries[Role.CLASH].isVisible()
 
 
@@ -232,3 +232,6 @@ def test_two_columns_open_as_regression(user, tmp_path):
     drop(user, path)
     assert user.analysis.spec.variant == "svr"
     assert user.analysis.results.training.r2 > 0.95
+    path.write_text("x,y,class\n0,0,a\n0,1,a\n2,0,b\n2,1,b")
+    drop(user, path)
+    assert user.analysis.spec.variant == "svc"

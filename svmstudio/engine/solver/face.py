@@ -4,8 +4,10 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from svmstudio.engine.arrays import Floats
+from svmstudio.engine.linalg import cholesky
 from svmstudio.engine.solver.finish import scaled_block
 from svmstudio.engine.solver.iterate import EPSILON, Iterate, Rounds
+from svmstudio.engine.steps import relay
 
 LARGEST_FACE = 2500
 
@@ -23,9 +25,8 @@ def face_step(state: Iterate) -> Rounds:
     beta, lo, hi = state.beta[rows], problem.lo[rows], problem.hi[rows]
     matrix, descent, scale, fixed = scaled_block(state, rows, definite=True)
     matrix[np.diag_indices(m)] += 100 * EPSILON * m
-    yield state
     try:
-        lower = np.linalg.cholesky(matrix)
+        lower = yield from relay(cholesky(matrix), lambda _: state)
     except np.linalg.LinAlgError:
         return
     yield state

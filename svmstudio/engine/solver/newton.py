@@ -15,8 +15,10 @@ from itertools import pairwise
 import numpy as np
 
 from svmstudio.engine.arrays import Floats, Ints, Matrix, is_dense
+from svmstudio.engine.linalg import cross_product
 from svmstudio.engine.native import compiled
 from svmstudio.engine.solver.iterate import Iterate, Rounds, feasible
+from svmstudio.engine.steps import Stage, relay
 
 _NARROWING = 5.0
 _STAGES = 30
@@ -82,7 +84,7 @@ class _Design:
     def transposed(self, weights: Floats) -> Floats:
         return np.concatenate([weights @ self.z, [weights[span].sum() for span in self.spans]])
 
-    def solve(self, slopes: Floats, ridge: Floats, right: Floats) -> Floats:
+    def solve(self, slopes: Floats, ridge: Floats, right: Floats) -> Stage[Floats]:
         """(AᵀDA + diag(ridge))⁻¹ right, where A is this design and D = diag(slopes)."""
         if not is_dense(self.z) or len(right) > _DIRECT:
             from scipy.sparse.linalg import LinearOperator, cg  # slow to import, seldom needed
@@ -95,7 +97,7 @@ class _Design:
         d, root = self.d, np.sqrt(slopes)
         weighted = self.z * root[:, None]
         matrix = np.diag(ridge)
-        matrix[:d, :d] += weighted.T @ weighted
+        matrix[:d, :d] += yield from cross_product(weighted)
         for g, span in enumerate(self.spans, d):
             matrix[g, :d] = matrix[:d, g] = root[span] @ weighted[span]
             matrix[g, g] += slopes[span].sum()
@@ -123,7 +125,8 @@ def _stage(
         on_ramp = (raw == beta).nonzero()[0]
         pressure = penalised * theta + demand
         zone = design.take(on_ramp)
-        direction = zone.solve(slopes[on_ramp], ridge, design.transposed(beta) - pressure)
+        solving = zone.solve(slopes[on_ramp], ridge, design.transposed(beta) - pressure)
+        direction = yield from relay(solving, lambda _: state)
         change = design.times(direction)
         slope, curve = float(pressure @ direction), float(direction[:d] @ direction[:d])
         share = _line_search(t, change, ramps, slope, curve)

@@ -37,8 +37,9 @@ class Outcome(IntEnum):
 
     OPTIMAL = 0
     LOCAL_OPTIMUM = 1
-    STOPPED = 2
-    NOT_CONVERGED = 3
+    APPROXIMATE = 2  # optimal for a low-rank stand-in for the kernel
+    STOPPED = 3
+    NOT_CONVERGED = 4
 
 
 @dataclass(frozen=True)

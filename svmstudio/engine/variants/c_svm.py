@@ -16,7 +16,7 @@ from svmstudio.engine.variants.dual import Dual
 from svmstudio.engine.variants.margin import MULTI_CLASS, MarginFit, fit_margins
 from svmstudio.engine.variants.task import Task
 
-HARD = 1e9  # C · max K: as near to an infinite C as float64 allows with digits to spare
+_HARD = 1e9  # C · max K: as near to an infinite C as float64 allows with digits to spare
 
 MARGIN = Choice(
     name="margin",
@@ -36,7 +36,7 @@ def fit_c_svm(task: Task) -> Steps[MarginFit]:
 
     def two_class(dial: Dial, gram: Gram, rows: Ints, signs: Floats) -> Steps[Dual]:
         if hard:
-            caps = np.full(len(rows), HARD / (np.abs(gram.diagonal).max() or 1.0))
+            caps = np.full(len(rows), _HARD / (np.abs(gram.diagonal).max() or 1.0))
         else:
             caps = task.values["C"] * weights[rows]
         return task.solve(dial, gram, rows, signs, caps, -signs, (0.0,))
@@ -47,11 +47,10 @@ def fit_c_svm(task: Task) -> Steps[MarginFit]:
 def _as_hard(fit: MarginFit) -> MarginFit:
     fit = replace(fit, hard=True, notes=())
     clashes = len(fit.marks()[Role.CLASH])
-    overlap = any(dual.slack.max() >= 1 for dual in fit.duals)
-    cause = "overlap" if overlap else "come closer than the computer's precision can resolve"
     note = (
-        f"No hard margin exists: with this kernel the classes {cause}. The clashing points are "
-        f"marked ({clashes:,}). Use a soft margin or another kernel."
+        "No hard margin was found: with this kernel the classes overlap, or are too close for the "
+        f"computer's precision. The clashing points are marked ({clashes:,}). Use a soft margin or "
+        "another kernel, or standardise."
     )
     return replace(fit, notes=(note,)) if clashes else fit
 

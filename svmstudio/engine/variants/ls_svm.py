@@ -19,7 +19,7 @@ def _fit(task: Task) -> Steps[Fit]:
     ]
     solved = yield from as_part(gather(parts, side_by_side=space.worth_threads), 0, 1)
     surfaces = space.surfaces([function for _, function in solved])
-    return MarginFit(surfaces, rule, [dual for dual, _ in solved], space.notes)
+    return MarginFit(surfaces, rule, [space.labelled(dual) for dual, _ in solved], space.notes)
 
 
 LS_SVM = Variant(

@@ -11,7 +11,7 @@ from svmstudio.engine.overlays import Fact, Level, Role, figure
 from svmstudio.engine.parameters import Choice, Option
 from svmstudio.engine.rules import Dial, Highest, Rule, Votes
 from svmstudio.engine.scaling import Scaling
-from svmstudio.engine.solver import Gram, gram_of
+from svmstudio.engine.solver import Gram, Outcome, gram_of
 from svmstudio.engine.steps import Steps, gather, then
 from svmstudio.engine.variants.dual import ON_MARGIN, Dual
 from svmstudio.engine.variants.fit import Fit, Names
@@ -57,9 +57,14 @@ class MarginFit(Fit):
     def facts(self, names: Names, scaling: Scaling) -> Iterator[Fact]:
         yield from super().facts(names, scaling)
         norm = max(dual.norm for dual in self.duals)
+        width = figure(2 / norm, 0) if norm > 1e-6 else "none (w = 0)"
+        if self.duals[0].status.outcome == Outcome.LOCAL_OPTIMUM:
+            width = "not for this kernel"
+        elif self.hard and self.notes:
+            width = "none is hard"
         yield Fact(
             "Margin" if len(self.duals) == 1 else "Narrowest margin",
-            figure(2 / norm, 0) if norm > 1e-6 else "none (w = 0)",
+            width,
             "The full width 2 / ‖w‖, measured after scaling and in the model's feature space.",
         )
 

@@ -10,10 +10,11 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from svmstudio.engine.arrays import Floats
+from svmstudio.engine.linalg import cholesky
 from svmstudio.engine.overlays import Bars, Chart, Fact, HeatMap, Role, figure
 from svmstudio.engine.parameters import Choice, Number, Option, PerFeature, SettingError
 from svmstudio.engine.scaling import Scaling
-from svmstudio.engine.steps import Progress, Stage, Steps, as_part, relay, then
+from svmstudio.engine.steps import Stage, Steps, as_part, then
 from svmstudio.engine.surfaces import Planes
 from svmstudio.engine.variants import redundancy
 from svmstudio.engine.variants.base import CLASS_WEIGHT, PENALTY, Variant
@@ -70,6 +71,7 @@ _CONTROL = Choice(
     help="The plain SVM that is drawn for comparison. A larger A also acts like a smaller C, so "
     "the fair one has its C divided by the mean of A's diagonal.",
     default="matched",
+    plane_default="same",  # with two features, the sums give an A that only rescales C
     options=(Option("matched", "At C / mean A"), Option("same", "At the same C")),
 )
 
@@ -85,6 +87,9 @@ class ModifiedFit(MarginFit):
     def facts(self, names: Names, scaling: Scaling) -> Iterator[Fact]:
         yield from super().facts(names, scaling)
         yield Fact("Mean of A", figure(self.diagonal.mean()), "The mean of A's diagonal.")
+        if self.a.ndim == 1 and np.ptp(self.a) < 1e-9 < abs(self.a[0] - 1):
+            why = "A is the same for every feature, as it must be where there are only two to compare."
+            yield Fact("A acts only as", f"C / {figure(self.a[0])}", why)
 
     def charts(self, scaling: Scaling) -> list[Chart]:
         fits = {"Without A": self.companions.get(Role.CONTROL), "With A": self}
@@ -111,7 +116,7 @@ def _fit(task: Task) -> Steps[Fit]:
         fit = yield from _learn(task)
     else:
         a = yield from _matrix(task)
-        fit = yield from relay(_fit_with(task, a), lambda progress: progress)
+        fit = yield from _fit_with(task, a)
     if not task.shown:
         return fit
     scale = fit.diagonal.mean() if task.values[_CONTROL.name] == "matched" else 1.0
@@ -162,8 +167,7 @@ def _learn(task: Task) -> Stage[ModifiedFit]:
 
 
 def _fit_with(task: Task, a: Floats) -> Steps[ModifiedFit]:
-    lower = np.asarray(np.sqrt(a) if a.ndim == 1 else np.linalg.cholesky(a), float)
-    yield Progress()
+    lower = np.sqrt(a) if a.ndim == 1 else (yield from cholesky(a))
 
     def divided(rows: Floats, transposed: bool) -> Floats:
         if a.ndim == 1:

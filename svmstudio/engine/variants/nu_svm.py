@@ -15,11 +15,10 @@ from svmstudio.engine.rules import Dial
 from svmstudio.engine.solver import Gram
 from svmstudio.engine.steps import Steps, relay
 from svmstudio.engine.variants.base import NU, Variant
-from svmstudio.engine.variants.c_svm import HARD
 from svmstudio.engine.variants.dual import Dual
 from svmstudio.engine.variants.fit import Fit
 from svmstudio.engine.variants.margin import MULTI_CLASS, fit_margins
-from svmstudio.engine.variants.task import Task
+from svmstudio.engine.variants.task import BEYOND_FLOAT64, Task
 
 
 def largest_nu(chosen: Values, context: Context) -> float:
@@ -47,7 +46,7 @@ def _fit(task: Task) -> Steps[Fit]:
         gram, caps = gram.take(order), task.samples.mass[rows[order]]
         half = task.values["nu"] * caps.sum() / 2
         problem = dial, gram, rows[order], signs[order], caps, np.zeros(len(rows)), (half, -half)
-        least = (np.abs(gram.diagonal).max() or 1.0) / HARD
+        least = (np.abs(gram.diagonal).max() or 1.0) / BEYOND_FLOAT64
 
         def normalised(dual: Dual) -> Dual:
             rho, status = max(dual.spread, least), dual.status
@@ -59,7 +58,7 @@ def _fit(task: Task) -> Steps[Fit]:
         dual = yield from relay(
             task.solve(*problem), lambda progress: progress.converted(normalised)
         )
-        for _ in range(4):  # the tolerance applies after dividing by ρ, which is not known before
+        for _ in range(6):  # the tolerance applies after dividing by ρ, which is not known before
             wanted = task.tolerance * max(dual.spread, least)
             if dual.status.violation <= wanted or dual.spread + dual.status.violation < least:
                 break
@@ -67,8 +66,8 @@ def _fit(task: Task) -> Steps[Fit]:
             dual = yield from relay(task.solve(*problem, again), lambda p: p.converted(normalised))
         if dual.spread <= max(least, 100 * dual.status.violation):
             raise SettingError(
-                f"At ν = {task.values['nu']:.3g} the margin vanishes, because more than that share "
-                "of the points overlap. Raise ν, or try another kernel."
+                f"At ν = {task.values['nu']:.3g} the margin vanishes: too many points overlap, or "
+                "the features need standardising. Raise ν, or try another kernel."
             )
         return normalised(dual)
 

@@ -48,6 +48,9 @@ def _fit(task: Task) -> Steps[Fit]:
     gram, rows = (yield from gram_of(task.kernel, x)), np.arange(len(caps))
 
     def read(dual: Dual) -> Fit:
+        # Widened by the tolerance, so that rounding does not expel the points on the boundary.
+        room = dual.status.tolerance
+        dual = replace(dual, b=dual.b + room, values=dual.values + room)
         surfaces = expand(task.kernel, x, [(rows, dual.beta)], np.array([dual.b]))
         flat = dual.norm**2 < 1e-5 * dual.beta.sum() and gram.definite
         unit = max(float(dual.values.max()) / 4, 1e-9)

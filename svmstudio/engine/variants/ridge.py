@@ -8,25 +8,25 @@ matrix itself. An `Anchor` is that problem, factored. Twin SVM then pushes it wi
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack, solve_triangular
 
 from svmstudio.engine.arrays import Floats, Ints, dense
 from svmstudio.engine.kernels import Linear
 from svmstudio.engine.kernels.factor import Factor, factorise, positive_part
+from svmstudio.engine.linalg import cholesky, cross_product, inverse, solve_factored
 from svmstudio.engine.rules import Dial
 from svmstudio.engine.solver import Gram, MatrixGram, Outcome, Status, gram_of
 from svmstudio.engine.solver.gram import stored_block
-from svmstudio.engine.steps import WORK_PER_STEP, Progress, Stage, in_steps
+from svmstudio.engine.steps import Progress, Stage, in_steps
 from svmstudio.engine.surfaces import Planes, Surfaces, expand
 from svmstudio.engine.variants.dual import Dual
 from svmstudio.engine.variants.task import Task
 
-_MOST_DIRECT = 2500  # the side of the largest matrix that is factored
+_MOST_DIRECT = 6000  # the side of the largest matrix that is factored: 290 MB
 
 
 class Function(NamedTuple):
@@ -63,7 +63,7 @@ class Space:
         elif n > _MOST_DIRECT:
             factor = yield from factorise(kernel, x, task.rough)
         else:
-            factor = yield from factorise(kernel, x, task.rough, limit=max(n // 5, 50))
+            factor = yield from factorise(kernel, x, task.rough, limit=min(max(n // 5, 50), 600))
             if factor.residual:
                 return cls(task, None)
         return cls(task, factor.features, factor)
@@ -80,6 +80,11 @@ class Space:
             f"The kernel is approximated by {len(self.factor.pivots):,} of the rows, which leaves "
             f"out {100 * self.factor.residual:.2g}% of it. A smaller γ needs fewer.",
         )
+
+    def labelled(self, dual: Dual) -> Dual:
+        """The optimum for a kernel that is only approximated is not called optimal."""
+        outcome = max(dual.status.outcome, Outcome.APPROXIMATE if self.notes else Outcome.OPTIMAL)
+        return replace(dual, status=replace(dual.status, outcome=outcome))
 
     def anchor(self, rows: Ints, weights: Floats, ridge: float) -> Stage[Anchor]:
         if self.features is None:
@@ -120,20 +125,7 @@ def _cholesky(matrix: Floats, ridge: Floats | float) -> Stage[Floats]:
     # The relative part keeps the matrix regular where the ridge is lost beside huge values.
     m = len(matrix)
     matrix[np.diag_indices(m)] = matrix.diagonal() * (1 + 1e-15 * (m + 8)) + ridge
-    yield Progress()
-    lower = np.linalg.cholesky(matrix.T)  # symmetric, and LAPACK wants columns
-    yield Progress()
-    return np.asarray(lower)
-
-
-def _inverse(lower: Floats) -> Floats:
-    return np.asarray(lapack.dtrtri(lower.T)[0].T if len(lower) else lower)
-
-
-def _solve(lower: Floats, right: Floats) -> Floats:
-    """(LLᵀ)⁻¹ right."""
-    half = solve_triangular(lower, right, lower=True, check_finite=False)
-    return solve_triangular(lower, half, lower=True, trans="T", check_finite=False)
+    return cholesky(matrix)
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,10 +145,7 @@ class _OnFeatures(Anchor):
         centre = weights @ near / weights.sum()
         near -= centre
         near *= np.sqrt(weights[:, None])
-        matrix = np.zeros((len(centre), len(centre)))
-        for part in np.array_split(near, 1 + int(near.size * len(centre) / 2 / WORK_PER_STEP)):
-            matrix += part.T @ part
-            yield Progress()
+        matrix = yield from cross_product(near)
         return cls(features, weights, ridge, centre, near, (yield from _cholesky(matrix, ridge)))
 
     def _function(self, w: Floats, level: float) -> Function:
@@ -165,13 +154,15 @@ class _OnFeatures(Anchor):
     def fit(self, targets: Floats) -> tuple[Function, Floats, float]:
         root, level = np.sqrt(self.weights), float(self.weights @ targets / self.weights.sum())
         wanted = root * (targets - level)
-        w = _solve(self.lower, wanted @ self.near)
-        remainder = _solve(self.lower, (wanted - self.near @ w) @ self.near - self.ridge * w)
+        w = solve_factored(self.lower, wanted @ self.near)
+        remainder = solve_factored(
+            self.lower, (wanted - self.near @ w) @ self.near - self.ridge * w
+        )
         error = float(np.abs(self.near @ remainder / root).max())
         return self._function(w, level), self.near @ w / root + level, error
 
     def pushed_by(self, others: Ints) -> Stage[tuple[Gram, Callable[[Floats], Function]]]:
-        whiten, unit = _inverse(self.lower).T, self.weights.sum() ** -0.5
+        whiten, unit = (yield from inverse(self.lower)).T, self.weights.sum() ** -0.5
         z = np.full((len(others), len(self.centre) + 1), unit)
 
         def fill(part: slice) -> None:
@@ -215,7 +206,7 @@ class _OnKernel(Anchor):
         return coefficients
 
     def fit(self, targets: Floats) -> tuple[Function, Floats, float]:
-        free, flat = _solve(self.lower, np.column_stack([targets, np.ones(len(targets))])).T
+        free, flat = solve_factored(self.lower, np.column_stack([targets, np.ones(len(targets))])).T
         b = float(free.sum() / flat.sum())
         u = free - b * flat
         reached = self.matrix @ u + b
@@ -225,7 +216,7 @@ class _OnKernel(Anchor):
 
     def pushed_by(self, others: Ints) -> Stage[tuple[Gram, Callable[[Floats], Function]]]:
         block = partial(stored_block, self.task.kernel, self.task.samples.x, others)
-        whiten, across = _inverse(self.lower), (yield from block(self.rows))
+        whiten, across = (yield from inverse(self.lower)), (yield from block(self.rows))
         explained, flat = np.empty_like(across), whiten.sum(axis=1)
         yield from in_steps(
             lambda part: np.matmul(across[part], whiten.T, out=explained[part]),
@@ -234,7 +225,7 @@ class _OnKernel(Anchor):
         )
         level = 1 - explained @ flat
         matrix = yield from block(others)
-        matrix -= explained @ explained.T
+        matrix -= yield from cross_product(explained.T)
         matrix += np.outer(level, level / (flat @ flat))
         matrix /= self.ridge
         yield Progress()

@@ -84,6 +84,8 @@ def _fit(task: Task) -> Steps[Fit]:
     assert target is not None
     scaling = Scaling.learn(values[_TARGET.name], target[:, None])
     centre, unit, n = scaling.centre[0], scaling.spread[0], len(target)
+    # The tolerance is in the target's units, so a target of small numbers needs a finer one.
+    task = replace(task, tolerance=task.tolerance * min(1.0, target.std() / unit or 1.0))
     rows, signs = np.tile(np.arange(n), 2), np.repeat([1.0, -1.0], n)
     caps = values["C"] * task.samples.mass[rows]
     p = signs * values.get("epsilon", 0.0) - (target[rows] - centre) / unit

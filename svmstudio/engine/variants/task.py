@@ -17,7 +17,7 @@ from svmstudio.engine.surfaces import Planes, Surfaces, expand
 from svmstudio.engine.variants.dual import Dual
 from svmstudio.engine.variants.fit import Fit
 
-_BEYOND_FLOAT64 = 1e12
+BEYOND_FLOAT64 = 1e12  # C · max K
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +39,7 @@ class Task:
         """Class weights times sample weights."""
         y, weights, kind = self.samples.y, self.samples.mass, self.values.get("class_weight")
         if kind == "balanced":
-            totals = np.bincount(y, weights)
-            return np.asarray(weights * totals.sum() / (len(self.samples.classes) * totals[y]))
+            return np.asarray(weights * len(y) / (len(self.samples.classes) * np.bincount(y)[y]))
         if kind == "custom":
             each = np.array([self.values["weights"].get(k, 1.0) for k in range(y.max() + 1)])
             return np.asarray(weights * each[y])
@@ -118,7 +117,7 @@ def precision_notes(duals: list[Dual]) -> tuple[str, ...]:
     strained = [
         dual.status.scale
         for dual in duals
-        if dual.status.outcome != Outcome.STOPPED and dual.status.scale >= _BEYOND_FLOAT64
+        if dual.status.outcome != Outcome.STOPPED and dual.status.scale >= BEYOND_FLOAT64
         if dual.status.outcome == Outcome.NOT_CONVERGED or dual.status.violation > 1e-4
     ]
     note = (

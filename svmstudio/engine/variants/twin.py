@@ -105,7 +105,7 @@ def _fit(plane: _Plane, task: Task) -> Steps[Fit]:
     space, classes = (yield from Space.of(task)), task.samples.classes
 
     def join(solved: list[tuple[Dual, Function]]) -> Fit:
-        duals = [replace(dual, norm=function.norm) for dual, function in solved]
+        duals = [replace(space.labelled(dual), norm=function.norm) for dual, function in solved]
         norms = np.maximum([dual.norm for dual in duals], 1e-12)
         rule = Nearest(classes, norms if task.values[NEAREST.name] == "distance" else norms**0)
         return TwinFit(

@@ -97,9 +97,12 @@ class BiasPanel(QWidget):
         rows = "cross-val." if held_out else "training"
         # The shift was chosen with these rows in view, whichever scores they have.
         shifted = "optimistic" if held_out and model.rule.shifts else rows
-        name = _ERRORS.get(target_of(model.values).key, "Class-average error")
+        aim = target_of(model.values).key
+        name, value = _ERRORS.get(aim, "Class-average error"), tradeoff.error(shift)
+        if aim == "sensitivity" and (wanted_rows := scored.y == model.values["positive"]).any():
+            name, value = "Sensitivity", (predicted == scored.y)[wanted_rows].mean()
         step = self._frames[0][1] if self.playing and self._frames else shifted
-        self.figures[0].describe(f"{name} {tradeoff.error(shift):.1%} · {step}", _STRIP_HELP)
+        self.figures[0].describe(f"{name} {value:.1%} · {step}", _STRIP_HELP)
         self.figures[1].describe(
             f"AUC {roc.area:.3f} · {rows}",
             f"The ROC curve. The positive class is {names[dial.positive]}.",

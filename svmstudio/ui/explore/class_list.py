@@ -46,7 +46,7 @@ class ClassList(Card):
         tree.setMinimumHeight(54)
         tree.header().setStretchLastSection(False)
         tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        tree.header().resizeSection(1, 58)
+        tree.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         tree.setItemDelegateForColumn(1, _ReadOnly(tree))
         tree.currentItemChanged.connect(self._picked)
         tree.itemChanged.connect(self._renamed, Qt.ConnectionType.QueuedConnection)
@@ -66,8 +66,9 @@ class ClassList(Card):
         if list(data.classes.items()) != list(self._shown.items()):
             self._rebuild()
         self.tree.blockSignals(True)
-        for item, count in zip(self._items(), data.counts.values(), strict=True):
-            item.setText(1, f"{count:,}")
+        for item, (k, count) in zip(self._items(), data.training.counts.items(), strict=True):
+            tests = data.counts[k] - count
+            item.setText(1, f"{count:,} + {tests:,} test" if tests else f"{count:,}")
         self.tree.blockSignals(False)
 
     def _change_testing(self, parameter: Parameter, value: Any) -> None:
@@ -89,7 +90,7 @@ class ClassList(Card):
         self.tree.blockSignals(True)
         self.tree.clear()
         for position, (k, name) in enumerate(data.classes.items(), 1):
-            item = QTreeWidgetItem(self.tree, [name, f"{data.counts[k]:,}"])
+            item = QTreeWidgetItem(self.tree, [name])
             item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
             item.setIcon(0, swatch(k))
             item.setTextAlignment(1, RIGHT)
@@ -99,6 +100,7 @@ class ClassList(Card):
                 self.tree.setCurrentItem(item)
         self.tree.blockSignals(False)
         self.remove.defaultAction().setEnabled(len(data.classes) > 1)
+        self.refresh()
 
     def _picked(self, item: QTreeWidgetItem) -> None:
         self._bench.brush = list(self._shown)[self.tree.indexOfTopLevelItem(item)]

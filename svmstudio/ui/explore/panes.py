@@ -7,6 +7,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QWidget
 
 from svmstudio.engine.overlays import Window
+from svmstudio.engine.samples import Goal
 from svmstudio.project.comparison import Comparison
 from svmstudio.project.live import LiveModel
 from svmstudio.ui.explore.canvas import Canvas
@@ -126,5 +127,6 @@ class Panes(QWidget):
                 kind = "optimistic" if live.score.optimistic else "cross-val."
                 score = f"{kind} {live.score.score.headline}"
             pane.title.name.setText(spec.summary(document.data.training.samples.context))
-            pane.title.score.setText(score)
+            unit = f"{results.training.measure}: " if results and spec.goal != Goal.CLASSIFY else ""
+            pane.title.score.setText(score and unit + score)
             pane.title.set_active(index == document.active)

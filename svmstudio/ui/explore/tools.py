@@ -96,7 +96,9 @@ def _spray(bench: Bench, press: Pointer) -> Gesture:
         angle = bench.random.uniform(0, 2 * np.pi, _SPRAYED)
         reach = bench.radius * bench.random.random(_SPRAYED) ** 0.7
         offsets = np.column_stack([np.cos(angle), np.sin(angle)]) * reach[:, None] * now.pixel
-        bench.edit("Spray points", bench.data.with_rows(now.at + offsets, bench.brush))
+        if len(bench.data) + _SPRAYED <= MOST_POINTS:
+            sprayed = bench.editor.document.with_scattered(now.at + offsets, bench.brush)
+            bench.editor.apply("Spray points", sprayed)
         now = yield
 
 

@@ -1,0 +1,57 @@
+"""Seeded random use, without waiting for fits: nothing raises, and the result is a cold fit's."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QSlider
+
+from svmstudio.engine.steps import run
+from svmstudio.project.analysis import analyse
+from tests.driver import LEFT, Mouse
+
+
+def act(user, rng):
+    def any_of(kind):
+        found = [w for w in user.explore.findChildren(kind) if w.isVisible() and w.isEnabled()]
+        return found[rng.integers(len(found))]
+
+    def within(widget):
+        return QPointF(*rng.random(2) * widget.size().toTuple())
+
+    match rng.integers(8):
+        case 0 | 1:
+            QTest.mouseClick(any_of(QAbstractButton), LEFT)
+        case 2 | 3:
+            box = any_of(QComboBox)
+            index = int(rng.integers(max(box.count(), 1)))
+            if box.count() and box.model().item(index).isEnabled():
+                box.setCurrentIndex(index)
+                box.activated.emit(index)
+        case 4:
+            if (slider := any_of(QSlider)).accessibleName() != "Points":  # keeps the fits quick
+                Mouse(slider).drag(within(slider), within(slider), steps=2)
+        case 5:
+            if (strip := user.explore.details.bias.strip).isVisible():
+                Mouse(strip.viewport()).drag(within(strip), within(strip), steps=2)
+        case _:
+            user.mouse().drag(within(user.canvas), within(user.canvas), steps=3)
+    QTest.qWait(int(rng.choice([0, 5, 70], p=[0.5, 0.3, 0.2])))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_use(user, seed):
+    rng = np.random.default_rng(seed)
+    user.explore.bench.random = rng
+    for _ in range(6):
+        for _ in range(30):
+            act(user, rng)
+        user.settle()
+        assert not user.editor.in_gesture
+        for live, spec in zip(user.window.models.shown, user.editor.document.models, strict=True):
+            assert live.current or live.problem or live.hint
+            if live.current:
+                cold = run(analyse(user.data, spec, False, None)).results.values
+                assert live.analysis.results.values == pytest.approx(
+                    cold, abs=0.02 * (1 + abs(cold).max())
+                )
