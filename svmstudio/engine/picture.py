@@ -1,5 +1,6 @@
 """Regions, curves and arrows of a model over a window of the plane."""
 
+from functools import lru_cache
 from typing import NamedTuple, cast
 
 import contourpy
@@ -30,8 +31,7 @@ def draw(model: Model, window: Window, detail: Detail) -> Picture:
     fit = model.fit
     points = min(_MOST_VALUES / len(fit.surfaces.b), detail.budget / (fit.surfaces.grid_cost + 1))
     nodes = min(detail.nodes, max(int(points**0.5), _FEWEST_NODES))
-    xs = np.linspace(window.left, window.right, nodes)
-    ys = np.linspace(window.bottom, window.top, nodes)
+    xs, ys = (mesh := _mesh(window, nodes))[0][0], mesh[1][:, 0]
 
     def fields(fit: Fit) -> Floats:
         return fit.surfaces.on_grid(*model.scaling.apply_to_axes(xs, ys)).reshape(-1, nodes * nodes)
@@ -69,22 +69,21 @@ def _graph(model: Model, window: Window, nodes: int) -> Picture:
     return Picture(window, [*edges, curve], bands=[band])
 
 
+@lru_cache(maxsize=4)
+def _mesh(window: Window, nodes: int) -> tuple[Floats, Floats]:
+    xs, ys = (
+        np.linspace(window.left, window.right, nodes),
+        np.linspace(window.bottom, window.top, nodes),
+    )
+    return np.tile(xs, (nodes, 1)), ys.repeat(nodes).reshape(nodes, nodes)
+
+
 def _zero_lines(field: Floats, window: Window) -> list[Floats]:
+    """The generator is built directly, since contourpy's checks take longer than the tracing."""
     nodes = round(len(field) ** 0.5)
-    grid = field.reshape(nodes, nodes)
-    # Tracing costs by the cell, so only the box around the changes of sign is traced.
-    above = grid > 0
-    changes = (above[1:, 1:] != above[:-1, 1:]) | (above[1:, 1:] != above[1:, :-1])
-    rows, columns = changes.any(axis=1).nonzero()[0], changes.any(axis=0).nonzero()[0]
-    if not len(rows):
-        return []
-    up, across = (slice(max(v[0] - 1, 0), v[-1] + 3) for v in (rows, columns))
-    xs = np.linspace(window.left, window.right, nodes)[across]
-    ys = np.linspace(window.bottom, window.top, nodes)[up]
-    part = grid[up, across]
     tracer = contourpy.SerialContourGenerator(
-        *np.meshgrid(xs, ys),
-        part,
+        *_mesh(window, nodes),
+        field.reshape(nodes, nodes),
         None,  # type: ignore[arg-type]  # no mask
         corner_mask=False,
         line_type=contourpy.LineType.Separate,

@@ -45,9 +45,14 @@ def run(steps: Steps[T]) -> T:
                 return result
 
 
-def in_steps(task: Callable[[slice], object], rows: int, cost: float) -> Stage[None]:
-    """Call `task` on slices of rows that cost `cost` each, on all cores and with pauses."""
-    size = max(32, int(WORK_PER_STEP / max(cost, 1)))
+def in_steps(
+    task: Callable[[slice], object], rows: int, cost: float, overhead: float = 0
+) -> Stage[None]:
+    """Call `task` on slices of rows that cost `cost` each, on all cores and with pauses.
+
+    `overhead` is a cost that calls for more pauses, but not for more cores.
+    """
+    size = max(32, int(WORK_PER_STEP / max(cost + overhead, 1)))
     for start in range(0, rows, size):
         count = min(size, rows - start)
         over_rows(task, count, cost * count, start)

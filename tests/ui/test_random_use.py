@@ -14,7 +14,7 @@ from tests.driver import LEFT, Mouse
 def act(user, rng):
     def any_of(kind):
         found = [w for w in user.explore.findChildren(kind) if w.isVisible() and w.isEnabled()]
-        return found[rng.integers(len(found))]
+        return found[rng.integers(len(found))] if found else None
 
     def within(widget):
         return QPointF(*rng.random(2) * widget.size().toTuple())
@@ -29,7 +29,7 @@ def act(user, rng):
                 box.setCurrentIndex(index)
                 box.activated.emit(index)
         case 4:
-            if (slider := any_of(QSlider)).accessibleName() != "Points":  # keeps the fits quick
+            if (slider := any_of(QSlider)) and slider.accessibleName() != "Points":  # stays quick
                 Mouse(slider).drag(within(slider), within(slider), steps=2)
         case 5:
             if (strip := user.explore.details.bias.strip).isVisible():

@@ -9,6 +9,7 @@ from scipy.linalg import lapack, solve_triangular
 
 from svmstudio.engine.arrays import Floats, Ints, Matrix
 from svmstudio.engine.kernels.base import Kernel
+from svmstudio.engine.linalg import STORING, built
 from svmstudio.engine.steps import Progress, Stage, in_steps
 
 # A row is explained once its residual is this share of its own K_ii.
@@ -67,7 +68,7 @@ def factorise(
         left[batch[taken]] = 0.0
         pivots = np.concatenate([pivots, batch[taken]])
     residual = left[left > floor].sum() / (diagonal.sum() or 1.0)
-    features = columns[: len(pivots)].T.copy()
+    features = yield from built((n, len(pivots)), lambda part: columns[: len(pivots), part].T)
     expansion = partial(
         solve_triangular, features[pivots], lower=True, trans="T", check_finite=False
     )
@@ -85,7 +86,10 @@ def _extend(
         new[:, part] = inverse @ rest
 
     return in_steps(
-        fill, len(everything), len(new) * (len(done) + len(new) + kernel.cost(x.shape[1]))
+        fill,
+        len(everything),
+        len(new) * (len(done) + len(new) + kernel.cost(x.shape[1])),
+        STORING * len(new),
     )
 
 
@@ -98,12 +102,11 @@ def positive_part(kernel: Kernel, x: Matrix, rough: bool = False) -> Stage[Facto
     count = min(n, 60 if rough else 400, max(50, int(4e6 / n)))
     spread = np.linspace(0, n - 1, count).round().astype(np.intp)
     basis = np.linalg.qr(kernel.block(x, everything, x, spread))[0]
-    image = np.empty_like(basis)
-
-    def fill(part: slice) -> None:
-        image[part] = kernel.product(x, everything[part], x, everything, basis)
-
-    yield from in_steps(fill, n, n * (count + kernel.cost(x.shape[1])))
+    image = yield from built(
+        (n, count),
+        lambda part: kernel.product(x, everything[part], x, everything, basis),
+        n * (count + kernel.cost(x.shape[1])),
+    )
     values, vectors = np.linalg.eigh(basis.T @ image)
     yield Progress()
     kept = values > 1e-9 * np.abs(values).max()

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from svmstudio.engine.arrays import Floats, Ints, Matrix, dense, is_dense, row_squares
 from svmstudio.engine.kernels import Kernel, Linear
-from svmstudio.engine.steps import WORK_PER_STEP, Stage, in_steps
+from svmstudio.engine.linalg import built
+from svmstudio.engine.steps import Stage
 
 N = TypeVar("N", bound=np.generic)
 
@@ -138,15 +139,9 @@ def gram_of(kernel: Kernel, x: Matrix) -> Stage[Gram]:
 def stored_block(kernel: Kernel, x: Matrix, rows: Ints, columns: Ints) -> Stage[Floats]:
     """`kernel.block`, with pauses."""
     cost = len(columns) * kernel.cost(_width(x))
-    if cost * len(rows) < WORK_PER_STEP:
-        return kernel.block(x, rows, x, columns)
-    matrix = np.empty((len(rows), len(columns)))
-
-    def fill(part: slice) -> None:
-        matrix[part] = kernel.block(x, rows[part], x, columns)
-
-    yield from in_steps(fill, len(rows), cost)
-    return matrix
+    return built(
+        (len(rows), len(columns)), lambda part: kernel.block(x, rows[part], x, columns), cost
+    )
 
 
 def _width(x: Matrix) -> float:

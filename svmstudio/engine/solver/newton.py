@@ -15,7 +15,7 @@ from itertools import pairwise
 import numpy as np
 
 from svmstudio.engine.arrays import Floats, Ints, Matrix, is_dense
-from svmstudio.engine.linalg import cross_product
+from svmstudio.engine.linalg import built, cross_product
 from svmstudio.engine.native import compiled
 from svmstudio.engine.solver.iterate import Iterate, Rounds, feasible
 from svmstudio.engine.steps import Stage, relay
@@ -41,7 +41,7 @@ def newton_screen(state: Iterate, z: Matrix) -> Rounds:
     for _ in range(_STAGES):
         if not width > 1e-8 * first:
             break
-        part = whole.take(rows)
+        part = yield from relay(whole.take(rows), lambda _: state)
         centre = beta[rows]
         demand = np.concatenate([np.zeros(d), problem.totals]) - pull + part.transposed(centre)
         ramps = np.array([centre, (hi[rows] - lo[rows]) / width, lo[rows], hi[rows]])
@@ -70,10 +70,14 @@ class _Design:
         self.z, self.edges, self.d = z, edges, z.shape[1]
         self.spans = [] if edges is None else [slice(a, b) for a, b in pairwise(edges)]
 
-    def take(self, rows: Ints) -> "_Design":
+    def take(self, rows: Ints) -> Stage["_Design"]:
         if len(rows) == self.z.shape[0]:
             return self
-        return _Design(self.z[rows], None if self.edges is None else rows.searchsorted(self.edges))
+        if is_dense(self.z):
+            z = yield from built((len(rows), self.d), lambda part: self.z[rows[part]])
+        else:
+            z = self.z[rows]
+        return _Design(z, None if self.edges is None else rows.searchsorted(self.edges))
 
     def times(self, theta: Floats) -> Floats:
         result: Floats = self.z @ theta[: self.d]
@@ -94,12 +98,10 @@ class _Design:
 
             operator = LinearOperator((len(right), len(right)), apply, dtype=float)
             return np.asarray(cg(operator, right, rtol=1e-3, maxiter=50)[0])
-        d, root = self.d, np.sqrt(slopes)
-        weighted = self.z * root[:, None]
-        matrix = np.diag(ridge)
-        matrix[:d, :d] += yield from cross_product(weighted)
+        d, matrix = self.d, np.diag(ridge)
+        matrix[:d, :d] += yield from cross_product(self.z, np.sqrt(slopes))
         for g, span in enumerate(self.spans, d):
-            matrix[g, :d] = matrix[:d, g] = root[span] @ weighted[span]
+            matrix[g, :d] = matrix[:d, g] = slopes[span] @ self.z[span]
             matrix[g, g] += slopes[span].sum()
         matrix[np.diag_indices(len(right))] *= 1 + 1e-13  # keeps it regular when slopes are huge
         return np.asarray(np.linalg.solve(matrix, right))
@@ -124,7 +126,7 @@ def _stage(
         beta = np.clip(raw, lo, hi)
         on_ramp = (raw == beta).nonzero()[0]
         pressure = penalised * theta + demand
-        zone = design.take(on_ramp)
+        zone = yield from relay(design.take(on_ramp), lambda _: state)
         solving = zone.solve(slopes[on_ramp], ridge, design.transposed(beta) - pressure)
         direction = yield from relay(solving, lambda _: state)
         change = design.times(direction)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import reduce
 from typing import TypeAlias
 
 import numpy as np
@@ -52,7 +53,7 @@ class MarginFit(Fit):
                 for dual, value in zip(self.duals, values, strict=True)
                 if k in dual.key
             ]
-            yield Level(Role.MARGIN, np.minimum.reduce(leads) - 1, int(k))
+            yield Level(Role.MARGIN, reduce(np.minimum, leads) - 1, int(k))
 
     def facts(self, names: Names, scaling: Scaling) -> Iterator[Fact]:
         yield from super().facts(names, scaling)

@@ -88,7 +88,7 @@ class ModifiedFit(MarginFit):
         yield from super().facts(names, scaling)
         yield Fact("Mean of A", figure(self.diagonal.mean()), "The mean of A's diagonal.")
         if self.a.ndim == 1 and np.ptp(self.a) < 1e-9 < abs(self.a[0] - 1):
-            why = "A is the same for every feature, as it must be where there are only two to compare."
+            why = "A is the same for every feature, as it must be where there are only two."
             yield Fact("A acts only as", f"C / {figure(self.a[0])}", why)
 
     def charts(self, scaling: Scaling) -> list[Chart]:

@@ -9,7 +9,6 @@ matrix itself. An `Anchor` is that problem, factored. Twin SVM then pushes it wi
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,11 +16,11 @@ import numpy as np
 from svmstudio.engine.arrays import Floats, Ints, dense
 from svmstudio.engine.kernels import Linear
 from svmstudio.engine.kernels.factor import Factor, factorise, positive_part
-from svmstudio.engine.linalg import cholesky, cross_product, inverse, solve_factored
+from svmstudio.engine.linalg import STORING, built, cholesky, cross_product, inverse, solve_factored
 from svmstudio.engine.rules import Dial
 from svmstudio.engine.solver import Gram, MatrixGram, Outcome, Status, gram_of
 from svmstudio.engine.solver.gram import stored_block
-from svmstudio.engine.steps import Progress, Stage, in_steps
+from svmstudio.engine.steps import Stage, in_steps
 from svmstudio.engine.surfaces import Planes, Surfaces, expand
 from svmstudio.engine.variants.dual import Dual
 from svmstudio.engine.variants.task import Task
@@ -141,10 +140,11 @@ class _OnFeatures(Anchor):
 
     @classmethod
     def of(cls, features: Floats, rows: Ints, weights: Floats, ridge: float) -> Stage[Anchor]:
-        near = features[rows]
-        centre = weights @ near / weights.sum()
-        near -= centre
-        near *= np.sqrt(weights[:, None])
+        centre = np.bincount(rows, weights, len(features)) @ features / weights.sum()
+        root = np.sqrt(weights[:, None])
+        near = yield from built(
+            (len(rows), len(centre)), lambda part: (features[rows[part]] - centre) * root[part]
+        )
         matrix = yield from cross_product(near)
         return cls(features, weights, ridge, centre, near, (yield from _cholesky(matrix, ridge)))
 
@@ -163,16 +163,17 @@ class _OnFeatures(Anchor):
 
     def pushed_by(self, others: Ints) -> Stage[tuple[Gram, Callable[[Floats], Function]]]:
         whiten, unit = (yield from inverse(self.lower)).T, self.weights.sum() ** -0.5
-        z = np.full((len(others), len(self.centre) + 1), unit)
 
-        def fill(part: slice) -> None:
-            z[part, :-1] = (self.features[others[part]] - self.centre) @ whiten
+        def whitened(part: slice) -> Floats:
+            rows = (self.features[others[part]] - self.centre) @ whiten
+            return np.column_stack([rows, np.full(len(rows), unit)])
+
+        z = yield from built((len(others), len(self.centre) + 1), whitened, whiten.size)
 
         def read(beta: Floats) -> Function:
             pull = beta @ z
             return self._function(whiten @ pull[:-1], pull[-1] * unit)
 
-        yield from in_steps(fill, len(others), whiten.size)
         return (yield from gram_of(Linear(), z)), read
 
 
@@ -215,20 +216,24 @@ class _OnKernel(Anchor):
         return function, values, float(np.abs(reached - targets).max())
 
     def pushed_by(self, others: Ints) -> Stage[tuple[Gram, Callable[[Floats], Function]]]:
-        block = partial(stored_block, self.task.kernel, self.task.samples.x, others)
-        whiten, across = (yield from inverse(self.lower)), (yield from block(self.rows))
-        explained, flat = np.empty_like(across), whiten.sum(axis=1)
-        yield from in_steps(
-            lambda part: np.matmul(across[part], whiten.T, out=explained[part]),
-            len(others),
-            whiten.size,
+        kernel, x, m = self.task.kernel, self.task.samples.x, len(others)
+        whiten = yield from inverse(self.lower)
+        across = yield from stored_block(kernel, x, others, self.rows)
+        explained = yield from built(
+            (m, len(whiten)), lambda part: across[part] @ whiten.T, whiten.size
         )
+        flat = whiten.sum(axis=1)
         level = 1 - explained @ flat
-        matrix = yield from block(others)
-        matrix -= yield from cross_product(explained.T)
-        matrix += np.outer(level, level / (flat @ flat))
-        matrix /= self.ridge
-        yield Progress()
+        matrix, known = (
+            (yield from stored_block(kernel, x, others, others)),
+            (yield from cross_product(explained.T)),
+        )
+
+        def condition(part: slice) -> None:
+            matrix[part] += np.outer(level[part] / (flat @ flat), level) - known[part]
+            matrix[part] /= self.ridge
+
+        yield from in_steps(condition, m, 20 * m, STORING * m)
 
         def read(beta: Floats) -> Function:
             pushed = beta / self.ridge
