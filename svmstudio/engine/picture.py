@@ -22,7 +22,7 @@ class Detail(NamedTuple):
     budget: float  # multiply-adds, beyond which the grid is made coarser
 
 
-QUICK, FINE = Detail(256, 2e8), Detail(512, 8e9)
+QUICK, FINE = Detail(256, 1e8), Detail(512, 8e9)
 
 
 def draw(model: Model, window: Window, detail: Detail) -> Picture:

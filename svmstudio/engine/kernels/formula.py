@@ -105,7 +105,7 @@ class SeparableKernel(FormulaKernel):
 
     @property
     def grid_cost(self) -> float:
-        return 1.0
+        return 0.3  # one multiply-add, but within a single large matrix product
 
     def on_grid(self, xs: Floats, ys: Floats, vectors: Floats, weights: Floats) -> Floats:
         every = np.arange(len(vectors))

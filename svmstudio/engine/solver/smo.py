@@ -8,7 +8,7 @@ from svmstudio.engine.arrays import Floats, Ints
 from svmstudio.engine.native import compiled
 from svmstudio.engine.solver.iterate import Iterate
 
-_NEW = 512  # violators that join each working set
+_NEW = 512  # violators that join each working set; half as many in a small problem
 _KEPT = 1200  # free variables that may stay in it
 _WHOLE = 800  # a problem this small is one working set
 _SHRINK = 0.75  # the unsettled share below which the other rows are set aside
@@ -56,7 +56,7 @@ def _working_set(state: Iterate, previous: Ints) -> Ints:
     kept = previous[(beta > problem.lo[previous]) & (beta < problem.hi[previous])]
     if len(kept) > _KEPT:
         kept = kept[(kept * 40503 + kept.sum()).astype(np.uint16).argsort()[:_KEPT]]  # shuffled
-    return state.survey.worst(_NEW // 2, beside=kept)
+    return state.survey.worst(min(_NEW, max(_NEW // 2, len(state.beta) // 6)) // 2, beside=kept)
 
 
 @compiled
