@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from svmstudio.engine.overlays import Bars, Chart, HeatMap, Histogram
 from svmstudio.ui.plot import Plot
 from svmstudio.ui.theme import class_colour, colours, font, pen, tint
-from svmstudio.ui.widgets import Figure
+from svmstudio.ui.widgets import Figure, shortened
 
 _CENTRE = int(Qt.AlignmentFlag.AlignCenter)
 _BINS = 50
@@ -65,9 +65,9 @@ class BarsView(Plot):
             pen=pg.mkPen(None),
         )
         self._zero.setPen(pen(colours().edge))
-        room = max(3, 48 // count)
+        room = max(4, 48 // count)
         self.axis("bottom").setTicks(
-            [[(i, features[j][:room]) for i, j in enumerate(chart.features)]]
+            [[(i, shortened(features[j], room)) for i, j in enumerate(chart.features)]]
         )
         low, high = min(heights.min(), 0), max(heights.max(), 0)
         pad = 0.1 * (high - low) or 1

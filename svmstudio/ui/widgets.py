@@ -31,6 +31,11 @@ def tip(text: str) -> str:
     return f"<p>{html.escape(text)}</p>" if text else ""
 
 
+def shortened(name: str, length: int) -> str:
+    half = length // 2
+    return name if len(name) <= length else f"{name[:half]}…{name[1 - half :]}"
+
+
 def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
     result = QLabel(text)
     result.setObjectName(style)
@@ -130,14 +135,13 @@ class ElidedLabel(QLabel):
         super().__init__(text)
         self.setObjectName(style)
         self.setTextFormat(Qt.TextFormat.PlainText)
+        self.elision = Qt.TextElideMode.ElideRight
 
     def minimumSizeHint(self) -> QSize:
         return QSize(min(24, self.sizeHint().width()), self.sizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(
-            self.text(), Qt.TextElideMode.ElideRight, self.width() + 1
-        )
+        text = self.fontMetrics().elidedText(self.text(), self.elision, self.width() + 1)
         with QPainter(self) as painter:
             painter.drawText(self.rect(), int(self.alignment()), text)
 
@@ -171,7 +175,11 @@ class Sheet(QWidget):
             self._cells[place] = cell = (
                 label(style="" if place[0] else "small") if place[1] else ElidedLabel(style="muted")
             )
-            if place[1]:
+            if isinstance(cell, ElidedLabel):
+                cell.elision = (
+                    Qt.TextElideMode.ElideMiddle
+                )  # long names often differ only at the end
+            else:
                 cell.setAlignment(RIGHT)
                 self._grid.setColumnMinimumWidth(place[1], 50)
                 cell.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

@@ -16,10 +16,13 @@ from sklearn.preprocessing import scale
 from svmstudio import estimators
 from svmstudio.data.generators import GENERATORS
 from svmstudio.engine.kernels import KERNELS
+from svmstudio.engine.model import fit_model
 from svmstudio.engine.parameters import SettingError
 from svmstudio.engine.rules import NONE
 from svmstudio.engine.samples import Goal
 from svmstudio.engine.solver import Outcome
+from svmstudio.engine.spec import ModelSpec
+from svmstudio.engine.steps import run
 from tests.awkward import fitted, kernel_matrix, samples_of
 
 CANCER = scale(datasets.load_breast_cancer().data), datasets.load_breast_cancer().target
@@ -249,3 +252,16 @@ def test_an_approximated_kernel_is_not_called_optimal(monkeypatch):
         fit = fitted(GENERATORS["moons"]().samples, variant, kernel="rbf", gamma=20).fit
         assert fit.status.outcome == Outcome.APPROXIMATE
         assert "approximated by 50 of the rows" in fit.notes[0]
+
+
+def test_on_a_wide_table_the_charts_show_the_leading_features():
+    spec = ModelSpec.of("modified", source="full")
+    model = run(fit_model(samples_of(*CANCER), spec, shown=True))
+    heat, bars = model.fit.charts(model.scaling)
+    assert len(heat.features) == 12
+    assert abs(model.fit.surfaces.w[0]).argmax() in heat.features
+    assert heat.matrix == pytest.approx(
+        np.eye(12) + np.corrcoef(CANCER[0][:, heat.features].T) ** 2
+    )
+    control = estimators.SVC(kernel="linear").fit(*CANCER).coef_[0]
+    assert bars.series["Without A"] == pytest.approx(control[heat.features], abs=1e-5)

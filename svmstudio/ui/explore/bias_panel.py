@@ -17,7 +17,7 @@ from svmstudio.ui.controls import ComboBox
 from svmstudio.ui.explore.bias_strip import BiasStrip
 from svmstudio.ui.roc import RocPlot
 from svmstudio.ui.theme import icon, theme
-from svmstudio.ui.widgets import Figure, row, tip
+from svmstudio.ui.widgets import Figure, row, shortened, tip
 
 _FRAME_MS = 30
 _GLIDE, _REST = 10, 6  # frames for each step of the descent
@@ -55,7 +55,7 @@ class BiasPanel(QWidget):
         self.play.setToolTip(tip("Watch OVP's stepwise descent move the bias to a lower error."))
         self.play.clicked.connect(self._play)
         self.source.setFixedWidth(170)
-        self.dials.setFixedWidth(170)
+        self.dials.setFixedWidth(210)
         self.controls = QWidget()  # for the header of whatever holds this panel
         self.controls.setLayout(row(self.dials, self.source, self.play))
         for control in (self.dials, self.source, self.play):
@@ -111,8 +111,9 @@ class BiasPanel(QWidget):
 
     def _list_dials(self, analysis: Analysis) -> Dial:
         dials = analysis.model.rule.dials
+        names = {k: shortened(name, 12) for k, name in analysis.data.classes.items()}
         self._dial = dial = self._dial if self._dial in dials else dials[0]
-        if (titles := [each.title(analysis.data.classes) for each in dials]) != self._titles:
+        if (titles := [each.title(names) for each in dials]) != self._titles:
             self._titles = titles
             self.dials.clear()
             self.dials.addItems(titles)

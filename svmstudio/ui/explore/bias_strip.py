@@ -11,6 +11,7 @@ from svmstudio.engine.bias import Tradeoff
 from svmstudio.engine.rules import Dial
 from svmstudio.ui.plot import Plot
 from svmstudio.ui.theme import class_colour, colours, pen, tint
+from svmstudio.ui.widgets import shortened
 
 _BINS = 44
 _MOST_STEPS = 400
@@ -87,7 +88,10 @@ class BiasStrip(Plot):
         xs = np.concatenate([[low], scores[::every].repeat(2), [high]])
         self._errors.setData(xs, np.append(errors[:-1:every], errors[-1]).repeat(2))
         left = "the rest" if dial.negative is None else names[dial.negative]
-        self.set_title("bottom", f"← {left[:18]}  ·  score  ·  {names[dial.positive][:18]} →")
+        self.set_title(
+            "bottom",
+            f"← {shortened(left, 18)}  ·  score  ·  {shortened(names[dial.positive], 18)} →",
+        )
 
     def _place(self, threshold: float) -> None:
         self.line.setPos(threshold)

@@ -42,6 +42,7 @@ class ClassList(Card):
         self.tree = tree = QTreeWidget(columnCount=2)
         tree.setRootIsDecorated(False)
         tree.setHeaderHidden(True)
+        tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         tree.setAccessibleName("Class to draw")
         tree.setMinimumHeight(54)
         tree.header().setStretchLastSection(False)
