@@ -1,4 +1,4 @@
-"""Seeded random use, without waiting for fits: nothing raises, and the result is a cold fit's."""
+"""Seeded random use: nothing raises, and the result is a cold fit's."""
 
 import numpy as np
 import pytest
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QSlider
 
 from svmstudio.engine.steps import run
 from svmstudio.project.analysis import analyse
-from tests.driver import LEFT, Mouse
+from tests.driver import LEFT, Mouse, wait_until
 
 
 def act(user, rng):
@@ -36,7 +36,14 @@ def act(user, rng):
                 Mouse(strip.viewport()).drag(within(strip), within(strip), steps=2)
         case _:
             user.mouse().drag(within(user.canvas), within(user.canvas), steps=3)
-    QTest.qWait(int(rng.choice([0, 5, 70], p=[0.5, 0.3, 0.2])))
+    # What is on show decides the next action, so a seed repeats only if the fits have arrived.
+    shown = user.window.models.shown
+    wait_until(
+        lambda: all(
+            live.current or (not live.fitting and (live.problem or live.hint)) for live in shown
+        )
+    )
+    user.explore.tell("")
 
 
 @pytest.mark.parametrize("seed", range(4))
