@@ -1,7 +1,7 @@
 """k(u, v) = exp(−γ ‖u − v‖)."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -9,18 +9,11 @@ from svmstudio.engine.arrays import Matrix
 from svmstudio.engine.kernels.base import GAMMA, gamma_for
 from svmstudio.engine.kernels.elementary import decay
 from svmstudio.engine.kernels.formula import DistanceKernel
+from svmstudio.engine.kernels.gaussian import Bell
 from svmstudio.engine.parameters import Values
 
 
-class Peak(NamedTuple):
-    gamma: float
-
-    def start(self) -> float:
-        return 0.0
-
-    def fold(self, total: Any, u: Any, v: Any) -> Any:
-        return total + (u - v) * (u - v)
-
+class Peak(Bell):
     def finish(self, total: Any) -> Any:
         return decay(-self.gamma * np.sqrt(total))
 
