@@ -62,7 +62,7 @@ class MarginFit(Fit):
         if self.duals[0].status.outcome == Outcome.LOCAL_OPTIMUM:
             width = "not for this kernel"
         elif self.hard and self.notes:
-            width = "none is hard"
+            width = "not found"
         yield Fact(
             "Margin" if len(self.duals) == 1 else "Narrowest margin",
             width,
