@@ -3,22 +3,19 @@
 The baseline refits scikit-learn's SVC and evaluates it on a 256 x 256 grid, and paints nothing.
 """
 
-import sys
-import tempfile
 from functools import cache, partial
 from time import perf_counter
 
 import numpy as np
-from PySide6.QtCore import QPointF, QSettings
+from PySide6.QtCore import QPointF
 from sklearn.svm import SVC
 
 from benchmarks.timing import Result, combinations, timed
+from benchmarks.window import opened, start
 from svmstudio.engine.kernels.base import grid_points
 from svmstudio.engine.samples import Goal
 from svmstudio.engine.variants import VARIANTS
-from svmstudio.jobs.warmup import exercise
 from svmstudio.project.document import Document
-from svmstudio.ui.app import application
 from svmstudio.ui.window import MainWindow
 from tests.driver import Driver, Mouse, wait_until
 
@@ -45,13 +42,13 @@ def follow(driver, mouse, path):
     driver.canvas.painted.connect(lambda: shown.append(driver.live.current))
     mouse.press(path[0])
     for position in path[1:]:
-        before, start = driver.editor.document, perf_counter()
+        before, began = driver.editor.document, perf_counter()
         shown.clear()
         mouse.move(position)
         if driver.editor.document is not before:
             wait_until(lambda: any(shown) or driver.live.problem)
             assert not driver.live.problem, driver.live.problem
-            times.append(perf_counter() - start)
+            times.append(perf_counter() - began)
     mouse.release(path[-1])
     assert len(times) > MOVES // 2
     return times
@@ -60,16 +57,16 @@ def follow(driver, mouse, path):
 def drag_point(driver):
     """The point nearest the middle, round a circle that crosses the boundary."""
     row = np.square(driver.data.x - driver.data.x.mean(axis=0)).sum(axis=1).argmin()
-    start, angles = driver.pixel(*driver.data.x[row]), np.linspace(0, 2 * np.pi, MOVES)
-    path = [start + QPointF(60 * np.sin(a), 60 - 60 * np.cos(a)) for a in angles]
+    began, angles = driver.pixel(*driver.data.x[row]), np.linspace(0, 2 * np.pi, MOVES)
+    path = [began + QPointF(60 * np.sin(a), 60 - 60 * np.cos(a)) for a in angles]
     return follow(driver, driver.mouse(), path)
 
 
 def drag_slider(name, driver):
     slider = driver.control(name).slider
-    start = 7 + (slider.width() - 14) * slider.value() / slider.maximum()
+    began = 7 + (slider.width() - 14) * slider.value() / slider.maximum()
     offsets = np.concatenate([np.arange(30), np.arange(30, -30, -1), np.arange(-30, 0)])
-    return follow(driver, Mouse(slider), [QPointF(start + offset, 9) for offset in offsets])
+    return follow(driver, Mouse(slider), [QPointF(began + offset, 9) for offset in offsets])
 
 
 def drag_bias(driver):
@@ -81,10 +78,8 @@ def drag_bias(driver):
 
 
 def frames(move, document):
-    driver = Driver(MainWindow(document))
-    driver.settle()
-    times = move(driver)
-    driver.close()
+    with opened(document) as driver:
+        times = move(driver)
     return float(np.median(times)), f"95th percentile {1000 * np.percentile(times, 95):.0f} ms"
 
 
@@ -113,37 +108,32 @@ def stop(size, **settings):
         button = driver.window.status.stop
         wait_until(button.isVisible)
         wait_until(partial(lambda end: perf_counter() > end, perf_counter() + wait))
-        start = perf_counter()
+        began = perf_counter()
         driver.press(button)
         wait_until(partial(lambda live: live.stopped, driver.live), seconds=10)
-        times.append(perf_counter() - start)
+        times.append(perf_counter() - began)
         driver.close()
     return Result(max(times), "the 250 ms allowed", 0.25)
 
 
 def cases():
-    exercise()
-    with tempfile.TemporaryDirectory() as folder:
-        QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
-        app = application()
-        print(f"Window system: {app.platformName()}", file=sys.stderr)
-        yield "drag-rbf-2000", partial(gesture, drag_point, 2000)
-        yield "drag-rbf-10000", partial(gesture, drag_point, 10_000)
-        yield "drag-twin-rbf-2000", partial(gesture, drag_point, 2000, variant="twin", kernel="rbf")
-        yield "drag-twin-linear-2000", partial(gesture, drag_point, 2000, variant="twin")
-        yield "drag-ovp-2000", partial(gesture, drag_point, 2000, bias="sweep")
-        yield "slider-C-2000", partial(gesture, partial(drag_slider, "C"), 2000)
-        yield "slider-gamma-2000", partial(gesture, partial(drag_slider, "gamma"), 2000)
-        yield "bias-line-2000", partial(gesture, drag_bias, 2000)
-        yield "stop-rbf-50000", partial(stop, 50_000, C=100.0, gamma=10.0)
-        yield "stop-twin-20000", partial(stop, 20_000, variant="twin", kernel="rbf", gamma=30.0)
-        for variant, kernel in combinations():
-            document = points(1000, variant, kernel=kernel)
-            yield f"each-{variant}-{kernel or 'own'}-1000", partial(beside_the_usual, document)
-        for source in ("full", "information", "importance", "learned"):
-            document = points(1000, "modified", source=source)
-            yield f"each-modified-{source}-1000", partial(beside_the_usual, document)
-        four = points(1000).pinned().with_settings(variant="nu-svc").pinned()
-        four = four.with_settings(variant="twin").pinned().with_settings(variant="ls-svc")
-        yield "four-panes-1000", partial(beside_the_usual, four)
+    start()
+    yield "drag-rbf-2000", partial(gesture, drag_point, 2000)
+    yield "drag-rbf-10000", partial(gesture, drag_point, 10_000)
+    yield "drag-twin-rbf-2000", partial(gesture, drag_point, 2000, variant="twin", kernel="rbf")
+    yield "drag-twin-linear-2000", partial(gesture, drag_point, 2000, variant="twin")
+    yield "drag-ovp-2000", partial(gesture, drag_point, 2000, bias="sweep")
+    yield "slider-C-2000", partial(gesture, partial(drag_slider, "C"), 2000)
+    yield "slider-gamma-2000", partial(gesture, partial(drag_slider, "gamma"), 2000)
+    yield "bias-line-2000", partial(gesture, drag_bias, 2000)
+    yield "stop-rbf-50000", partial(stop, 50_000, C=100.0, gamma=10.0)
+    yield "stop-twin-20000", partial(stop, 20_000, variant="twin", kernel="rbf", gamma=30.0)
+    for variant, kernel in combinations():
+        document = points(1000, variant, kernel=kernel)
+        yield f"each-{variant}-{kernel or 'own'}-1000", partial(beside_the_usual, document)
+    for source in ("full", "information", "importance", "learned"):
+        document = points(1000, "modified", source=source)
+        yield f"each-modified-{source}-1000", partial(beside_the_usual, document)
+    four = points(1000).pinned().with_settings(variant="nu-svc").pinned()
+    four = four.with_settings(variant="twin").pinned().with_settings(variant="ls-svc")
+    yield "four-panes-1000", partial(beside_the_usual, four)

@@ -6,6 +6,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import diric
 
 from svmstudio.engine.model import fit_model
+from svmstudio.engine.parameters import Trait
 from svmstudio.engine.samples import Samples
 from svmstudio.engine.spec import ModelSpec
 from svmstudio.engine.steps import run
@@ -14,7 +15,12 @@ KINDS = ("plain", "duplicates", "conflicting", "grid", "collinear", "noise", "un
 
 
 def samples_of(x, y, plane=True):
-    return Samples(np.asarray(x, float), np.asarray(y, np.intp), np.arange(len(y)), plane=plane)
+    return Samples(
+        np.asarray(x, float),
+        np.asarray(y, np.intp),
+        np.arange(len(y)),
+        traits=Trait.PLANE if plane else Trait.TABLE,
+    )
 
 
 def fitted(samples, variant="svc", **values):

@@ -1,7 +1,7 @@
 """Works the real window with mouse and key events, as a user would."""
 
-from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -17,6 +17,14 @@ def wait_until(condition, seconds=120):
     while not condition():
         assert deadline.isActive(), "the window never reached the expected state"
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+
+def drop(window, path):
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(str(path))])
+    for kind in (QDragEnterEvent, QDropEvent):
+        event = kind(QPointF(600, 300), Qt.DropAction.CopyAction, mime, LEFT, PLAIN)
+        QApplication.sendEvent(window.windowHandle(), event)
 
 
 class Mouse:
@@ -71,13 +79,42 @@ class Driver:
     def settle(self):
         """Wait for the fit, its sharp picture, its score and the panels."""
         wait_until(
-            lambda: self.window.models.idle and self.window.files.idle and self.explore.up_to_date
+            lambda: (
+                self.window.models.idle
+                and not any(t.busy for t in self.window.tasks)
+                and self.explore.up_to_date
+            )
         )
 
     def close(self):
-        self.window.files.may_close = lambda: True
+        self.window.saver.may_close = lambda: True
         self.window.close()
         self.window.deleteLater()
+
+    def open(self, path):
+        """Drop a file on the window. Returns the import dialog, if that comes up."""
+        drop(self.window, path)
+        self.settle()
+        return self.window.files.dialog
+
+    def table(self, name):
+        self.press(self.explore.examples.tabs["Tables"])
+        self.press(self.explore.examples.tables[name])
+        self.settle()
+
+    def go(self, workspace):
+        self.press(self.window.rail.buttons[workspace])
+        return self.window.pages.currentWidget()
+
+    def pick(self, box, text):
+        box.showPopup()
+        view = box.view()
+        view.setCurrentIndex(view.model().index(box.findText(text), 0))
+        QTest.keyClick(view, Qt.Key.Key_Return)
+
+    def click_cell(self, grid, row, column, modifiers=PLAIN):
+        grid.scrollTo(index := grid.model().index(row, column))
+        QTest.mouseClick(grid.viewport(), LEFT, modifiers, grid.visualRect(index).center())
 
     def pixel(self, x, y):
         return self.canvas.box.mapViewToScene(QPointF(x, y))
@@ -112,11 +149,7 @@ class Driver:
         return next(filter(None, (form.control(name) for form in forms)), None)
 
     def choose(self, name, text):
-        box = self.control(name).box
-        box.showPopup()
-        view = box.view()
-        view.setCurrentIndex(view.model().index(box.findText(text), 0))
-        QTest.keyClick(view, Qt.Key.Key_Return)
+        self.pick(self.control(name).box, text)
         assert self.control(name).box.currentText() == text
 
     def type(self, box, text):

@@ -168,7 +168,7 @@ GENERATORS = {
     "circles": Generator("Circles", "One class inside the other.", _circles),
     "spirals": Generator("Spirals", "Needs a narrow kernel: raise γ.", _spirals),
     "cross": Generator("Cross", "An X, which the linear Twin SVM draws exactly.", _cross),
-    "checkerboard": Generator("Checkerboard", "Many small regions: raise γ and C.", _checkerboard),
+    "checkerboard": Generator("Checkers", "Many small regions: raise γ and C.", _checkerboard),
     "imbalanced": Generator(
         "Imbalanced", "One class is rare: try weights, or OVP.", _imbalanced, imbalance=9
     ),

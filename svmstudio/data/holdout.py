@@ -27,6 +27,7 @@ TESTING = Choice(
         Option("none", "None"),
         Option("share", "Held-out share", "Set some of the points aside.", (_SHARE,)),
         Option("fresh", "Fresh draws", "As many new points again, from the example's generator."),
+        Option("file", "Test file", "The rows of a second table with the same columns."),
     ),
 )
 
@@ -34,15 +35,22 @@ TESTING = Choice(
 def without_tests(data: Dataset) -> Dataset:
     if not len(data.held):
         return data
-    return replace(data.take((data.ids >= 0).nonzero()[0]), held=data.held[:0])
+    own = data.take((data.ids >= 0).nonzero()[0]) if (data.ids[:1] < 0).any() else data
+    return replace(own, held=data.held[:0], excluded=data.excluded[data.excluded >= 0])
 
 
 def holding_out(data: Dataset, share: float) -> Dataset:
-    """Every class keeps a training row. A larger share holds out all that a smaller one does."""
-    order = np.random.default_rng(0).permutation(len(data))
-    members = (order[data.y[order] == k] for k in data.classes)
-    rows = [own[: min(round(share * len(own)), len(own) - 1)] for own in members]
-    return replace(data, held=np.sort(data.ids[np.concatenate(rows)]))
+    """Every class keeps a training row. A larger share holds out all that a smaller one does.
+
+    A group is held out whole, and counts towards the class of its first row."""
+    units = np.arange(len(data)) if data.groups is None else data.groups
+    y = data.y if data.groups is None else data.y[np.unique(units, return_index=True)[1]]
+    order = np.random.default_rng(0).permutation(len(y))
+    members = (order[y[order] == k] for k in data.classes)
+    held = np.zeros(len(y), bool)
+    for own in members:
+        held[own[: max(min(round(share * len(own)), len(own) - 1), 0)]] = True
+    return replace(data, held=data.ids[held[units]])
 
 
 def holding_last(data: Dataset, count: int, share: float) -> Dataset:
@@ -51,8 +59,11 @@ def holding_last(data: Dataset, count: int, share: float) -> Dataset:
     return replace(data, held=np.append(data.held, ids[ids * 0.6180339887 % 1 < share]))
 
 
-def with_draws(data: Dataset, extra: Dataset) -> Dataset:
+def with_extra(data: Dataset, extra: Dataset) -> Dataset:
+    """With test rows from outside: fresh draws, or a test file."""
     extra = extra.take(np.isin(extra.y, list(data.classes)).nonzero()[0])
     ids = np.arange(-len(extra), 0)
-    x, y = np.concatenate([extra.x, data.x]), np.concatenate([extra.y, data.y])
-    return replace(data, x=x, y=y, ids=np.concatenate([ids, data.ids]), held=ids)
+    both = replace(
+        data, x=extra.x, y=extra.y, ids=ids, response=extra.response, labels=extra.labels
+    )
+    return replace(both.followed_by(data), held=ids)

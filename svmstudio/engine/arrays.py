@@ -12,6 +12,10 @@ Mask: TypeAlias = NDArray[np.bool_]
 Matrix: TypeAlias = Any
 
 
+def no_rows() -> Ints:
+    return np.empty(0, np.intp)
+
+
 def is_dense(x: Matrix) -> bool:
     return isinstance(x, np.ndarray)
 

@@ -1,4 +1,4 @@
-"""A model: scaling, then a variant, then a bias shift. Everything that fits goes through here."""
+"""A model: preparation, a variant, then a bias shift. Everything that fits goes through here."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.engine.arrays import Floats, Ints, Matrix
+from svmstudio.engine.arrays import Floats, Ints, Matrix, is_dense
 from svmstudio.engine.bias import Scored, needs_held_out, shift_bias
 from svmstudio.engine.evaluation.folds import stratified_folds
-from svmstudio.engine.kernels import Kernel, fit_kernel
+from svmstudio.engine.kernels import KERNELS, Kernel, fit_kernel
+from svmstudio.engine.kernels.formula import DotProductKernel
 from svmstudio.engine.parameters import SettingError, Values, resolve
+from svmstudio.engine.preparation import Preparation
 from svmstudio.engine.rules import Rule
 from svmstudio.engine.samples import Goal, Samples
-from svmstudio.engine.scaling import Scaling
 from svmstudio.engine.solver import TOLERANCE, Outcome
 from svmstudio.engine.spec import BIAS_NAMES, MODEL, ModelSpec
 from svmstudio.engine.steps import Stage, Steps, as_part, in_steps, then
@@ -22,21 +23,23 @@ from svmstudio.engine.variants.fit import Fit
 from svmstudio.engine.variants.task import Task
 
 _LARGEST_KERNEL = 1e100
+_MOST_MADE_DENSE = 2e7  # cells
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     values: Values
     goal: Goal
-    scaling: Scaling
+    preparation: Preparation
     kernel: Kernel
     fit: Fit
     rule: Rule  # the fit's, with any bias shift
+    columns: tuple[int, ...] | None = None  # as its spec has them
     held_out: Scored | None = None  # the inner out-of-fold scores, where OVP has needed them
 
     def at(self, x: Matrix) -> Floats:
         """The value of each surface, (m, n), before any bias shift."""
-        return self.fit.surfaces.at(self.scaling.apply(x))
+        return self.fit.surfaces.at(self.preparation.apply(x))
 
     def predict(self, values: Floats) -> NDArray[Any]:
         """Classes or numbers, from the values of the surfaces."""
@@ -72,9 +75,9 @@ def fit_model(
 ) -> Steps[Model]:
     """Fit, starting from `previous`, which changes only how long it takes.
 
-    `hold` is for the middle of a gesture. With unchanged settings it keeps the previous scaling,
-    automatic γ and out-of-fold scores, so that the warm start stays close. `shown` asks for the
-    extras that only a picture needs.
+    `hold` is for the middle of a gesture. With unchanged settings it keeps the previous
+    preparation, automatic γ and out-of-fold scores, so that the warm start stays close.
+    `shown` asks for the extras that only a picture needs.
     """
     values = resolve([MODEL], spec.chosen, samples.context)
     if spec.goal == Goal.CLASSIFY and len(samples.classes) < 2:
@@ -82,8 +85,10 @@ def fit_model(
     if previous is not None and previous.values[MODEL.name] != spec.variant:
         previous = None
     held = previous if hold and previous and previous.values == values else None
-    scaling = held.scaling if held else Scaling.learn(values["scaling"], samples.x)
-    scaled = replace(samples, x=scaling.apply(samples.x)) if scaling.active else samples
+    preparation = held.preparation if held else Preparation.learn(values, _narrowed(samples, spec))
+    scaled = replace(samples, x=preparation.apply(samples.x))
+    if not is_dense(scaled.x):
+        _check_sparse(scaled.x, values)
     with np.errstate(over="ignore", invalid="ignore"):
         kernel = held.kernel if held else fit_kernel(values, scaled.x)
         largest = float(np.abs(kernel.diagonal(scaled.x)).max())
@@ -92,20 +97,39 @@ def fit_model(
             "The kernel's values overflow on these data. Standardise the features, or lower γ or "
             "the degree."
         )
-    task = Task(scaled, values, kernel, previous.fit if previous else None, tolerance, hold, shown)
+    start = previous.fit if previous else None
+    task = Task(scaled, preparation.sources, values, kernel, start, tolerance, hold, shown)
     model = yield from then(
         VARIANTS[spec.variant].fit(task),
-        lambda fit: Model(values, spec.goal, scaling, kernel, fit, fit.rule),
+        lambda fit: Model(values, spec.goal, preparation, kernel, fit, fit.rule, spec.columns),
     )
     if held and np.array_equal(held.rule.classes, model.rule.classes):
         model = replace(model, held_out=held.held_out)
     return (yield from with_bias(model, samples, spec))
 
 
+def _narrowed(samples: Samples, spec: ModelSpec) -> Samples:
+    if spec.columns is None:
+        return samples
+    others = np.delete(np.arange(samples.x.shape[1]), spec.columns)
+    return replace(samples, ignored=np.union1d(samples.ignored, others))
+
+
+def _check_sparse(x: Matrix, values: Values) -> None:
+    kernel = KERNELS.get(values.get("kernel", ""))
+    small = x.shape[0] * x.shape[1] <= _MOST_MADE_DENSE
+    if not (kernel and (small or issubclass(kernel, DotProductKernel))):
+        raise SettingError(
+            "This model cannot work on a large sparse table. Use an SVM with a linear, "
+            "polynomial, RBF or sigmoid kernel."
+        )
+
+
 def differs_only_in_bias(model: Model, samples: Samples, spec: ModelSpec) -> bool:
     values = resolve([MODEL], spec.chosen, samples.context)
     names = (values.keys() | model.values.keys()) - BIAS_NAMES
-    return all(values.get(name) == model.values.get(name) for name in names)
+    same = all(values.get(name) == model.values.get(name) for name in names)
+    return same and model.columns == spec.columns
 
 
 def with_bias(model: Model, samples: Samples, spec: ModelSpec) -> Stage[Model]:
@@ -141,7 +165,7 @@ class OutOfFold:
 
 def out_of_fold(samples: Samples, spec: ModelSpec, seed: int = 0) -> Stage[OutOfFold]:
     """Each row as seen by a model that was fitted, from the start, without it."""
-    folds = stratified_folds(samples.y, seed)
+    folds = stratified_folds(samples.y, seed, samples.groups)
     values, predicted, converged = [], [], True
     for done, (train, test) in enumerate(folds):
         model = yield from as_part(fit_model(samples.take(train), spec), done, len(folds))

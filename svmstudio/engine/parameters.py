@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import Flag, auto
 from numbers import Real
 from typing import Any, NamedTuple, Self, TypeAlias
 
@@ -13,14 +14,25 @@ class SettingError(ValueError):
     """The settings cannot work on these data. The message gives the cause and the remedy."""
 
 
+class Trait(Flag):
+    NONE = 0
+    PLANE = auto()  # points in a plane, whose axes share one unit
+    TABLE = auto()  # any other data of the user's
+    GAPS = auto()
+    CATEGORIES = auto()
+    SPARSE = auto()
+    VAST = auto()  # so wide that a kernel gains nothing, or so long that it would take minutes
+
+
 class Context(NamedTuple):
     """What parameters may depend on in the data."""
 
-    plane: bool = False  # points in a plane, whose axes share one unit
+    traits: Trait = Trait.NONE
     sizes: Mapping[int, float] = {}  # of the classes that have rows
 
 
 NO_DATA = Context()
+MOST_TYPED = 100  # features that can each be given a number by hand
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,15 +41,17 @@ class Parameter:
     label: str
     help: str
     default: Any
-    plane_default: Any = None  # replaces the default for points drawn in a plane
+    defaults: Mapping[Trait, Any] = field(default_factory=dict)  # for particular kinds of data
+    # It is shown only for data that have this trait, and this many classes.
+    needs: Trait = Trait.NONE
     min_classes: int = 0
 
     def check(self, value: Any) -> None:
         """Raise SettingError unless the value is allowed."""
 
     def usual(self, context: Context) -> Any:
-        special = context.plane and self.plane_default is not None
-        return self.plane_default if special else self.default
+        special = (value for trait, value in self.defaults.items() if trait in context.traits)
+        return next(special, self.default)
 
     def adapted(self, chosen: Values, context: Context) -> tuple[Self, Any]:
         """The parameter as it applies to these data, and its value."""

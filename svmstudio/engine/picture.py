@@ -27,14 +27,17 @@ QUICK, FINE = Detail(256, 1e8), Detail(512, 8e9)
 
 def draw(model: Model, window: Window, detail: Detail) -> Picture:
     if model.goal == Goal.REGRESS:
-        return _graph(model, window, 2 * detail.nodes)
+        affordable = max(int(detail.budget / (model.fit.surfaces.cost + 1)), _FEWEST_NODES)
+        return _graph(model, window, min(2 * detail.nodes, affordable))
     fit = model.fit
     points = min(_MOST_VALUES / len(fit.surfaces.b), detail.budget / (fit.surfaces.grid_cost + 1))
-    nodes = min(detail.nodes, max(int(points**0.5), _FEWEST_NODES))
+    fewest = _FEWEST_NODES if fit.surfaces.grid_cost < 1e6 else _FEWEST_NODES // 4
+    nodes = min(detail.nodes, max(int(points**0.5), fewest))
     xs, ys = (mesh := _mesh(window, nodes))[0][0], mesh[1][:, 0]
 
     def fields(fit: Fit) -> Floats:
-        return fit.surfaces.on_grid(*model.scaling.apply_to_axes(xs, ys)).reshape(-1, nodes * nodes)
+        axes = model.preparation.converted(xs, 0), model.preparation.converted(ys, 1)
+        return fit.surfaces.on_grid(*axes).reshape(-1, nodes * nodes)
 
     def boundary(rule: Rule, labels: Ints, confidence: Floats) -> list[Floats]:
         # The last outcome's outline is already part of the others'.
@@ -50,7 +53,7 @@ def draw(model: Model, window: Window, detail: Detail) -> Picture:
     arrows = []
     if model.rule.shifts:
         curves.append(Curve(Role.ORIGINAL, boundary(fit.rule, *fit.rule.decide(values))))
-        arrows = _arrows(curves[-1].lines, main, model.scaling.spread)
+        arrows = _arrows(curves[-1].lines, main, model.preparation.spread)
     strength = (255 * confidence / (confidence + fit.unit)).astype(np.uint8)
     regions = Regions(labels.reshape(nodes, nodes), strength.reshape(nodes, nodes))
     return Picture(window, [*curves, Curve(Role.BOUNDARY, main)], regions, arrows)

@@ -14,8 +14,8 @@ from svmstudio.engine.parameters import (
     Values,
     applicable,
 )
+from svmstudio.engine.preparation import PREPARATION
 from svmstudio.engine.samples import Goal
-from svmstudio.engine.scaling import SCALING
 from svmstudio.engine.variants import VARIANTS
 
 MODEL = Choice(
@@ -28,7 +28,7 @@ MODEL = Choice(
             v.key,
             v.label,
             v.help,
-            (*v.parameters, SCALING, *[BIAS] * (v.goal == Goal.CLASSIFY)),
+            (*v.parameters, *PREPARATION, *[BIAS] * (v.goal == Goal.CLASSIFY)),
             v.group or v.goal.value,
         )
         for v in VARIANTS.values()
@@ -44,6 +44,7 @@ def _names(parameter: Parameter) -> Iterator[str]:
 
 
 BIAS_NAMES = frozenset(_names(BIAS))
+_SHARED = frozenset(parameter.name for parameter in PREPARATION)
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,12 @@ class ModelSpec:
 
     variant: str = MODEL.default
     settings: Mapping[str, Values] = field(default_factory=dict)  # by variant, the latest last
+    preparation: Values = field(default_factory=dict)  # the same for every variant
+    columns: tuple[int, ...] | None = None  # the only ones that it uses, picked by eye
 
     @classmethod
     def of(cls, variant: str, **values: Any) -> "ModelSpec":
-        return cls(variant, {variant: values})
+        return cls(variant).with_values(**values)
 
     @property
     def goal(self) -> Goal:
@@ -63,13 +66,21 @@ class ModelSpec:
 
     @property
     def chosen(self) -> Values:
-        return {MODEL.name: self.variant, **self.settings.get(self.variant, {})}
+        return {MODEL.name: self.variant, **self.preparation, **self.settings.get(self.variant, {})}
+
+    @property
+    def hindsight(self) -> str:
+        """What was chosen with all the rows in view, and cannot be chosen again inside a fold."""
+        dragged = self.chosen.get("bias") == "manual" and self.chosen.get("shifts")
+        choices = ("the bias was dragged", dragged), ("the features were picked", self.columns)
+        return " and ".join(text for text, made in choices if made)
 
     def with_values(self, **values: Any) -> "ModelSpec":
         variant = values.pop(MODEL.name, self.variant)
+        shared = {**self.preparation, **{name: values.pop(name) for name in _SHARED & {*values}}}
         own = {**self.settings.get(variant, {}), **values}
         others = {key: v for key, v in self.settings.items() if key != variant}
-        return ModelSpec(variant, {**others, variant: own})
+        return ModelSpec(variant, {**others, variant: own}, shared, self.columns)
 
     def aiming_at(self, goal: Goal) -> "ModelSpec":
         """Switched, if need be, to the variant last used for this goal, or else the usual one."""
@@ -79,8 +90,8 @@ class ModelSpec:
     def with_defaults(self) -> "ModelSpec":
         return ModelSpec(self.variant, {**self.settings, self.variant: {}})
 
-    def without_class_settings(self) -> "ModelSpec":
-        """Without the values that belong to particular classes, such as a dragged bias."""
+    def for_other_data(self) -> "ModelSpec":
+        """Without what belongs to particular classes or columns, such as a dragged bias."""
 
         def general(values: Values) -> Values:
             return {
@@ -104,4 +115,5 @@ class ModelSpec:
                 words.append(parameter.option(value).label)
             elif isinstance(parameter, Number) and not usual:
                 words.append(f"{parameter.label} {float(f'{value:.3g}'):g}")
+        words += [f"{len(self.columns)} of the features"] if self.columns else []
         return " · ".join(words)

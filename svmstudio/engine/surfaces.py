@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.engine.arrays import Floats, Ints, Matrix, dense
+from svmstudio.engine.arrays import Floats, Ints, Matrix, dense, row_squares
 from svmstudio.engine.kernels import Kernel, Linear
 from svmstudio.engine.kernels.base import grid_points
+from svmstudio.engine.kernels.formula import DotProductKernel
+from svmstudio.engine.kernels.gaussian import Gaussian
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +79,38 @@ class Functions:
 
 
 Surfaces = Planes | Expansions | Functions
+
+
+def sliced(surfaces: Surfaces, origin: Floats, axes: Floats) -> Surfaces:
+    """The surfaces at origin + p @ axes, as functions of p. The axes (k, d) are orthonormal."""
+    if isinstance(surfaces, Planes):
+        return Planes(surfaces.w @ axes.T, surfaces.b + surfaces.w @ origin)
+    if isinstance(surfaces, Expansions) and isinstance(surfaces.kernel, DotProductKernel):
+        return _reduced(surfaces, origin, axes)
+
+    def at(points: Floats) -> Floats:
+        parts = np.array_split(points, 1 + len(points) * len(origin) // 2**22)
+        return np.hstack([surfaces.at(origin + part @ axes) for part in parts])
+
+    return Functions(at, surfaces.b, surfaces.cost + 4 * len(origin))
+
+
+def _reduced(surfaces: Expansions, origin: Floats, axes: Floats) -> Surfaces:
+    """Dot products and distances to points of the slice need only two more coordinates: one along
+    the slice's offset from zero, and one for the length of all that is left."""
+    kernel, vectors, weights, b = surfaces.kernel, surfaces.vectors, surfaces.weights, surfaces.b
+    foot = axes @ origin
+    offset = origin - foot @ axes
+    height = float(np.linalg.norm(offset))
+    within, along = vectors @ axes.T, vectors @ offset / (height or 1.0)
+    rest = np.maximum(row_squares(vectors) - row_squares(within) - along**2, 0)
+    if isinstance(kernel, Gaussian):  # it stays a Gaussian, whose grid is one matrix product
+        fading = np.exp(-kernel.gamma * ((along - height) ** 2 + rest))
+        return Expansions(kernel, within - foot, weights * fading[:, None], b)
+    small = Expansions(kernel, np.column_stack([within, along, rest**0.5]), weights, b)
+    return Functions(
+        lambda p: small.at(np.hstack([p + foot, np.tile([height, 0], (len(p), 1))])), b, small.cost
+    )
 
 
 def expand(kernel: Kernel, x: Matrix, terms: list[tuple[Ints, Floats]], b: Floats) -> Surfaces:

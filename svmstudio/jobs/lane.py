@@ -137,13 +137,3 @@ class Lane(Generic[T]):
         if report.result is not None:
             self._last = report.result
         self._post(partial(self._deliver, report))
-
-
-def at_once(work: Callable[[], T]) -> Job[T]:
-    """A job with no pauses."""
-
-    def job(_: T | None) -> Steps[T]:
-        yield from ()
-        return work()
-
-    return job

@@ -1,6 +1,6 @@
 """A model fitted to the document's data, with all that the views show about it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import perf_counter
 from typing import Any
 
@@ -15,7 +15,7 @@ from svmstudio.engine.model import Model, differs_only_in_bias, fit_model, with_
 from svmstudio.engine.overlays import Fact, Role, figure
 from svmstudio.engine.parameters import resolve
 from svmstudio.engine.rules import NONE, Dial
-from svmstudio.engine.samples import Goal
+from svmstudio.engine.samples import Goal, Samples
 from svmstudio.engine.spec import ModelSpec
 from svmstudio.engine.steps import Stage, Steps, relay
 
@@ -42,11 +42,14 @@ class Analysis:
 
     def facts(self) -> list[Fact]:
         model = self.model
-        facts = list(model.fit.facts(self.data.classes, model.scaling))
+        facts = list(model.fit.facts(self.data.classes, model.preparation))
         if len(model.rule.dials) == 1:
             for shift in model.rule.shifts.values():
                 facts.append(Fact("Bias shift", figure(shift), "Added to the score after fitting."))
         return facts
+
+    def input_name(self, j: int) -> str:
+        return self.model.preparation.name(j, self.data.features, self.data.levels)
 
     def row_facts(self, row: int) -> list[Fact]:
         if self.results is None:
@@ -58,6 +61,8 @@ class Analysis:
             text = "outlier" if predicted == NONE else "inside"
         else:
             text = names.get(predicted, "none of these")
+        if row in self.data.excluded_rows:
+            return [Fact("Predicted", text), Fact("Excluded", "not fitted")]
         if row in self.data.test_rows:
             return [Fact("Predicted", text), Fact("Test point", "not fitted")]
         at = int(self.data.training_rows.searchsorted(row))
@@ -75,7 +80,7 @@ class Analysis:
         """The shifts that OVP's stepwise descent visits on this dial, from the fitted bias."""
         fit, values = (
             self.model.fit,
-            resolve(DESCENT, self.spec.chosen, self.data.training.samples.context),
+            resolve(DESCENT, self.spec.chosen, self.data.context),
         )
         scored = (needs_held_out(values) and self.model.held_out) or self.training_scores()
         tradeoff = Tradeoff.of(fit.rule, dial, scored, values)
@@ -84,7 +89,7 @@ class Analysis:
 
 def analyse(data: Dataset, spec: ModelSpec, hold: bool, last: Analysis | None) -> Steps[Analysis]:
     """Fit, starting from the last analysis. A change of bias alone needs no new fit."""
-    began, samples = perf_counter(), data.training.samples_for(spec.goal)
+    began, samples = perf_counter(), data.training_samples(spec.goal)
     same_rows = last is not None and _same_rows(last.data, data) and (hold or not last.held)
     if last and last.results and same_rows and differs_only_in_bias(last.model, samples, spec):
         model = yield from with_bias(last.model, samples, spec)
@@ -100,18 +105,15 @@ def analyse(data: Dataset, spec: ModelSpec, hold: bool, last: Analysis | None) -
     steps = fit_model(samples, spec, previous, hold, shown=True)
     model = yield from relay(steps, lambda progress: progress.converted(unfinished))
     seconds = perf_counter() - began
-    values = yield from _values(data, model)
+    values = yield from _values(data, samples, model)
     return Analysis(data, spec, model, seconds, hold, _results(data, model, values))
 
 
-def _values(data: Dataset, model: Model) -> Stage[Floats]:
+def _values(data: Dataset, training: Samples, model: Model) -> Stage[Floats]:
     values = np.empty((len(model.fit.surfaces.b), len(data)))
-    values[:, data.training_rows] = yield from model.training_values(
-        data.training.samples_for(model.goal)
-    )
-    values[:, data.test_rows] = yield from model.values_at(
-        data.samples_for(model.goal).x[data.test_rows]
-    )
+    values[:, data.training_rows] = yield from model.training_values(training)
+    others = np.append(data.test_rows, data.excluded_rows)
+    values[:, others] = yield from model.values_at(data.samples_for(model.goal).x[others])
     return values
 
 
@@ -120,24 +122,31 @@ def _results(data: Dataset, model: Model, values: Floats) -> Results:
     marks = {role: data.training_rows[rows] for role, rows in model.fit.marks().items()}
     if model.goal != Goal.REGRESS:
         right = predicted == samples.y
+        right[data.excluded_rows] = True
         marks[Role.WRONG if model.goal == Goal.CLASSIFY else Role.OUTLIER] = (~right).nonzero()[0]
         if Role.INSIDE in marks:
             marks[Role.INSIDE] = marks[Role.INSIDE][right[marks[Role.INSIDE]]]
 
-    def on(rows: Ints) -> Score:
-        return score(model.goal, model.rule.classes, samples.take(rows), predicted[rows])
+    def on(rows: Ints) -> Score:  # which has no need of a copy of x
+        return score(
+            model.goal,
+            model.rule.classes,
+            replace(samples, x=samples.y).take(rows),
+            predicted[rows],
+        )
 
     test = on(data.test_rows) if len(data.test_rows) else None
     return Results(values, predicted, marks, on(data.training_rows), test)
 
 
 def _same_rows(old: Dataset, new: Dataset) -> bool:
-    return old.x is new.x and old.y is new.y and old.held is new.held
+    parts = "x", "y", "response", "labels", "held", "excluded", "ignored"
+    return all(getattr(old, part) is getattr(new, part) for part in parts)
 
 
 def _related(old: Dataset, new: Dataset) -> bool:
     """Whether any of a sample of the old rows is still where it was."""
-    if old.features != new.features:
-        return False
+    if not (old.drawable and new.drawable):
+        return old.features is new.features and np.array_equal(old.ignored, new.ignored)
     rows = new.rows_of(old.ids[:: 1 + len(old) // 64])
     return bool(np.any(new.x[rows] == old.x[old.rows_of(new.ids[rows])]))

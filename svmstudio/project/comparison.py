@@ -35,6 +35,7 @@ class Comparison:
         self.shown, self.active = self.slots[: len(document.models)], self.slots[document.active]
         for live, spec in zip(self.slots, document.models, strict=False):
             live.follow(document.data, spec, gesture)
+            live.look_as(document.view)
         for live in self.slots[len(document.models) :]:
             if live.scene is not None or live.fitting:
                 live.follow(_NOTHING, document.model, gesture=False)

@@ -1,14 +1,16 @@
 """Everything that the user has made, as one immutable value."""
 
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 from svmstudio.data.dataset import Dataset
 from svmstudio.data.generators import GENERATORS
-from svmstudio.data.holdout import TESTING, holding_last, holding_out, with_draws, without_tests
+from svmstudio.data.holdout import TESTING, holding_last, holding_out, with_extra, without_tests
+from svmstudio.data.importing import Choices
+from svmstudio.data.source import Source
 from svmstudio.engine.arrays import Floats
 from svmstudio.engine.parameters import Choice, Values, resolve
+from svmstudio.engine.projection import View
 from svmstudio.engine.samples import Goal
 from svmstudio.engine.spec import ModelSpec
 
@@ -29,7 +31,10 @@ class Document:
     models: tuple[ModelSpec, ...] = (ModelSpec(),)  # shown side by side
     active: int = 0
     testing: Values = field(default_factory=dict)
-    source: Example | Path | None = None
+    test_file: tuple[str, Dataset] | None = None  # its name and rows
+    view: View = field(default_factory=View)
+    source: Example | Source | None = None
+    choices: Choices = field(default_factory=Choices)  # how a table was read
     original: Dataset | None = None  # the data as the source would give them
     origin: object = None  # the same for as long as the data are only edited, not replaced
 
@@ -39,7 +44,7 @@ class Document:
 
     @property
     def edited(self) -> bool:
-        """Whether there are points that the source could not give again."""
+        """Whether there are values that the source could not give again."""
         return len(self.data) > 0 and self.data is not self.original
 
     @property
@@ -50,8 +55,9 @@ class Document:
 
     @property
     def test_choice(self) -> Choice:
-        """Fresh draws need a generator."""
-        return TESTING if isinstance(self.source, Example) else _WITHOUT_DRAWS
+        """Fresh draws need a generator, and a test file a table to match."""
+        absent = "file" if isinstance(self.source, Example) else "fresh"
+        return replace(TESTING, options=tuple(o for o in TESTING.options if o.key != absent))
 
     def with_data(self, data: Dataset) -> "Document":
         return self if data is self.data else replace(self, data=data)
@@ -62,7 +68,7 @@ class Document:
         return self.with_data(holding_last(data, len(x), values.get("share", 0.0)))
 
     def with_model(self, model: ModelSpec) -> "Document":
-        if model.chosen == self.model.chosen:
+        if (model.chosen, model.columns) == (self.model.chosen, self.model.columns):
             return self
         return replace(
             self, models=(*self.models[: self.active], model, *self.models[self.active + 1 :])
@@ -86,21 +92,42 @@ class Document:
         testing, data, source = {**self.testing, **values}, without_tests(self.data), self.source
         if testing.get(TESTING.name) == "fresh":
             if isinstance(source, Example):
-                data = with_draws(data, GENERATORS[source.key](draw=1, **source.values))
+                data = with_extra(data, GENERATORS[source.key](draw=1, **source.values))
             else:
                 testing[TESTING.name] = "share"
+        if testing.get(TESTING.name) == "file":
+            if self.test_file is None:
+                testing[TESTING.name] = "none"
+            else:
+                data = with_extra(data, self.test_file[1])
         if testing.get(TESTING.name) == "share":
             data = holding_out(data, resolve([TESTING], testing)["share"])
         return replace(
             self, data=data, testing=testing, original=self.original if self.edited else data
         )
 
-    def with_source(self, data: Dataset, source: Example | Path | None) -> "Document":
-        """Other data altogether. Settings stay, but for those that belong to the old classes."""
-        models = tuple(model.without_class_settings() for model in self.models)
-        return replace(self, models=models)._loaded(data, source)
+    def with_test_file(self, name: str, rows: Dataset) -> "Document":
+        data = replace(self.data, levels=rows.levels)  # it may bring new categories
+        original = self.original if self.edited else data
+        matched = replace(self, data=data, original=original, test_file=(name, rows))
+        return matched.with_testing(testing="file")
 
-    def _loaded(self, data: Dataset, source: Example | Path | None) -> "Document":
+    def with_source(self, data: Dataset, source: Example | Source | None) -> "Document":
+        """Other data altogether. Settings stay, but for those that belong to the old data."""
+        models = tuple(model.for_other_data() for model in self.models)
+        fresh = replace(self, models=models, test_file=None, view=View(), choices=Choices())
+        return fresh._loaded(data, source)
+
+    def with_table(self, data: Dataset, source: Source, choices: Choices) -> "Document":
+        """The models turn to what the table's target calls for."""
+        document = replace(self.with_source(data, source), choices=choices)
+        if len(data.classes) > 1:
+            return document.aiming_at(Goal.CLASSIFY)
+        if data.response is not None or (data.drawable and self.model.goal == Goal.CLASSIFY):
+            return document.aiming_at(Goal.REGRESS)
+        return document if data.drawable else document.aiming_at(Goal.ENCLOSE)
+
+    def _loaded(self, data: Dataset, source: Example | Source | None) -> "Document":
         return replace(
             self, data=data, source=source, original=data, origin=object()
         ).with_testing()
@@ -114,19 +141,15 @@ class Document:
     def aiming_at(self, goal: Goal) -> "Document":
         return replace(self, models=tuple(model.aiming_at(goal) for model in self.models))
 
-    def saved_as(self, path: Path) -> "Document":
-        """The file becomes the source, unless fresh test points still need the generator."""
-        if isinstance(self.source, Example) and self.testing.get(TESTING.name) == "fresh":
-            return replace(self, original=self.data)
-        return replace(self, source=path, original=self.data)
+    def saved(self) -> "Document":
+        return replace(self, original=self.data)
 
     def cleared(self) -> "Document":
         """A blank plane with the same classes."""
         if not len(self.data):
             return self
+        if not self.data.drawable:
+            return self.with_source(Dataset(), None).aiming_at(Goal.CLASSIFY)
         return Document(
             Dataset(classes=self.data.classes), self.models, self.active, origin=object()
         )
-
-
-_WITHOUT_DRAWS = replace(TESTING, options=TESTING.options[:2])

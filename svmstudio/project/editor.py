@@ -6,6 +6,7 @@ from collections.abc import Callable
 from svmstudio.project.document import Document
 
 _STEPS_KEPT = 500
+_CELLS_KEPT = 2.5e8  # over the copies that edits make of a large table
 
 
 class Editor:
@@ -82,6 +83,11 @@ class Editor:
     def _record(self, label: str, before: Document) -> None:
         self._undo.append((label, before))
         self._redo.clear()
+        while len(self._undo) > 1 and self._cells() > _CELLS_KEPT:
+            self._undo.popleft()
+
+    def _cells(self) -> int:
+        return sum({id(each.data.x): each.data.x.size for _, each in self._undo}.values())
 
     def _show(self, document: Document) -> None:
         self.document = document

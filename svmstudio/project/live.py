@@ -4,39 +4,32 @@ Every method here is called on the owner's thread. Three lanes do the work, so t
 restarts a slow fit and scoring never delays a drag.
 """
 
-import logging
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 
 from svmstudio.data.dataset import Dataset
 from svmstudio.engine.bias import Scored
 from svmstudio.engine.evaluation.cross_validation import CrossValidation, cross_validate
-from svmstudio.engine.overlays import Picture, Window
-from svmstudio.engine.parameters import SettingError
-from svmstudio.engine.picture import FINE, QUICK, Detail, draw
+from svmstudio.engine.overlays import Window
+from svmstudio.engine.picture import FINE, QUICK, Detail
+from svmstudio.engine.projection import View
 from svmstudio.engine.samples import Goal
 from svmstudio.engine.spec import ModelSpec
-from svmstudio.jobs.lane import Lane, Post, Report, State, at_once
+from svmstudio.engine.steps import Steps
+from svmstudio.jobs.lane import Lane, Post, Report, State
 from svmstudio.project.analysis import Analysis, analyse
+from svmstudio.project.problems import explain
+from svmstudio.project.scene import Scene, scene_of
 
 _PATIENCE = 0.2
 _SHARPEN_AFTER = 0.15
 _SCORE_AFTER = 0.3
 
-log = logging.getLogger(__name__)
-
 
 class Change(Enum):
     SCENE = auto()
     STATUS = auto()
-
-
-@dataclass(frozen=True, eq=False)
-class Scene:
-    analysis: Analysis
-    picture: Picture
 
 
 class LiveModel:
@@ -54,7 +47,8 @@ class LiveModel:
         self._held_out: tuple[object, Scored] | None = None
         self._gesture = self._sharp = self._halted = False
         self._analysis: Analysis | None = None
-        self._window = Window(-1, 1, -1, 1)
+        self._window: Window | None = Window(-1, 1, -1, 1)
+        self._view = View()
         self._fits: Lane[Analysis] = Lane("fit", post, self._fitted, _PATIENCE)
         self._pictures: Lane[Scene] = Lane("picture", post, self._drawn)
         self._scores: Lane[CrossValidation] = Lane("score", post, self._scored)
@@ -88,6 +82,12 @@ class LiveModel:
     def follow(self, data: Dataset, spec: ModelSpec, gesture: bool) -> None:
         released, self._gesture = self._gesture and not gesture, gesture
         if data is not self._data or spec != self._spec:
+            old = self._data
+            if not (data.drawable and old.drawable) and (
+                data.features is not old.features or data.drawable != old.drawable
+            ):
+                self._fits.discard()  # a picture of other columns would mean nothing here
+                self._forget()
             self._data, self._spec, self.score, self.score_problem = data, spec, None, ""
             self.refit()
         elif released and not self.stopped and (self.fitting or not self._exact):
@@ -98,7 +98,7 @@ class LiveModel:
         return self._analysis is None or not self._analysis.held
 
     def refit(self) -> None:
-        enough, self.hint = _advice(self._data.training, self._spec.goal)
+        enough, self.hint = _advice(self._data, self._spec.goal)
         self.stopped, self.problem, self.score_fraction = False, "", None
         self._halted = False
         self._scores.discard()
@@ -109,9 +109,15 @@ class LiveModel:
             self._forget()
         self._tell(Change.STATUS)
 
-    def look_at(self, window: Window) -> None:
+    def look_at(self, window: Window | None) -> None:
+        """None keeps all the points of a table in view, wherever they move."""
         if window != self._window:
             self._window = window
+            self._draw(QUICK)
+
+    def look_as(self, view: View) -> None:
+        if view != self._view:
+            self._view = view
             self._draw(QUICK)
 
     def stop(self) -> None:
@@ -133,8 +139,12 @@ class LiveModel:
 
     def _draw(self, detail: Detail, delay: float = 0.0) -> None:
         if (analysis := self._analysis) is not None:
-            window = self._window
-            job = at_once(lambda: Scene(analysis, draw(analysis.model, window, detail)))
+            window, view = self._window, self._view
+
+            def job(last: Scene | None) -> Steps[Scene]:
+                yield from ()
+                return scene_of(analysis, view, window, detail, last)
+
             self._pictures.submit(job, delay)
             self._sharp = detail is FINE
 
@@ -145,20 +155,22 @@ class LiveModel:
             self._analysis = report.result
             self._draw(QUICK)
         if newest and report.state == State.DONE:
-            samples, spec = self._data.training.samples_for(self._spec.goal), self._spec
-            self._scores.submit(lambda _: cross_validate(samples, spec), _SCORE_AFTER)
+            data, spec = self._data, self._spec
+            self._scores.submit(
+                lambda _: cross_validate(data.training_samples(spec.goal), spec), _SCORE_AFTER
+            )
             if self._halted:  # Stop came just as the fit ended
                 self.stop()
             return  # the picture that follows brings the news
         if newest and report.error is not None:
-            self.problem = _explain(report.error)
+            self.problem = explain(report.error)
             self._forget()
         self.stopped = newest and report.state == State.STOPPED
         self._tell(Change.STATUS)
 
     def _drawn(self, report: Report[Scene]) -> None:
         if report.error is not None:
-            self.problem = _explain(report.error)
+            self.problem = explain(report.error)
             self._forget()
         elif report.result is not None:
             self.scene = report.result
@@ -171,7 +183,7 @@ class LiveModel:
         if report.result is not None and self._analysis is not None:
             self._held_out = self._analysis.model.fit, report.result.scored
         self.score_fraction = report.fraction if report.state == State.RUNNING else None
-        self.score_problem = _explain(report.error) if report.error else ""
+        self.score_problem = explain(report.error) if report.error else ""
         self._tell(Change.STATUS)
 
     def _tell(self, change: Change) -> None:
@@ -179,25 +191,34 @@ class LiveModel:
             listener(change)
 
 
-def _explain(error: Exception) -> str:
-    if isinstance(error, SettingError):
-        return str(error)
-    if isinstance(error, MemoryError):
-        return "There is not enough memory for this model. Use fewer points or fewer classes."
-    log.error("Background work failed", exc_info=error)
-    return f"This could not be computed ({type(error).__name__}: {error}). Your points are safe."
-
-
 def _advice(data: Dataset, goal: Goal) -> tuple[bool, str]:
-    """Whether there is enough to fit, and what to draw next."""
-    present = [data.classes[k] for k, count in data.counts.items() if count]
-    single = [data.classes[k] for k, count in data.counts.items() if count == 1]
+    """Whether there is enough to fit, and what to do next."""
+    counts = data.training_counts
+    present = [data.classes[k] for k, count in counts.items() if count]
+    single = [data.classes[k] for k, count in counts.items() if count == 1]
+    if not data.drawable and (obstacle := table_obstacle(data, goal)):
+        return False, obstacle
     if not present:
         return False, "Click to add points, or pick an example on the left."
     if goal != Goal.CLASSIFY:
-        return len(data) > 1, "" if len(data) > 1 else "Add some more points."
+        enough = len(data.training_rows) > 1
+        return enough, "" if enough else "Add some more points."
     if len(present) == 1:
         return False, f"All points are in class {present[0]}. Pick another class and add some."
     if single:
         return True, f"Class {single[0]} has only one point, so it cannot be cross-validated."
     return True, ""
+
+
+def table_obstacle(data: Dataset, goal: Goal) -> str:
+    """Why this kind of model cannot be fitted to the table, if it cannot."""
+    remedy = "Choose another model, or another target in File > Import Settings."
+    if len(data.training_rows) < 2:
+        return "At least two training rows are needed. Include some in Data."
+    if goal == Goal.REGRESS and data.numeric_target is None:
+        return f"Regression needs a target that is a number. {remedy}"
+    if goal == Goal.CLASSIFY and data.response is not None:
+        return f"The target is a number, and this model needs classes. {remedy}"
+    if goal == Goal.CLASSIFY and len(data.context.sizes) < 2:
+        return f"This model needs training rows of two classes. {remedy}"
+    return ""

@@ -1,17 +1,17 @@
 """Views of the charts that a fitted model offers. They know no variant."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.engine.overlays import Bars, Chart, HeatMap, Histogram
 from svmstudio.ui.plot import Plot
 from svmstudio.ui.theme import class_colour, colours, font, pen, tint
-from svmstudio.ui.widgets import Figure, shortened
+from svmstudio.ui.widgets import Figure, shortened, tip
 
 _CENTRE = int(Qt.AlignmentFlag.AlignCenter)
 _BINS = 50
@@ -28,7 +28,7 @@ class HistogramView(Plot):
         self.set_title("left", "Points")
         self.restyle()
 
-    def show_chart(self, chart: Histogram, features: Sequence[str]) -> None:
+    def show_chart(self, chart: Histogram, name: Callable[[int], str]) -> None:
         low, high = min(chart.values.min(), *chart.limits), max(chart.values.max(), *chart.limits)
         room = 0.03 * (high - low) + 1e-6 * max(abs(low), 1e-6)
         counts, edges = np.histogram(chart.values, _BINS, (low - room, high + room))
@@ -49,10 +49,12 @@ class BarsView(Plot):
         self.addItem(self._zero)
         self.addItem(self.bars)
         self.axis("left").setWidth(40)
-        self.axis("bottom").setHeight(20)
+        self._names: list[str] = []
+        self.axis("bottom").setStyle(hideOverlappingLabels=False)
+        self.box.sigResized.connect(self._label)
         self.restyle()
 
-    def show_chart(self, chart: Bars, features: Sequence[str]) -> None:
+    def show_chart(self, chart: Bars, name: Callable[[int], str]) -> None:
         heights, count = np.array(list(chart.series.values())), len(chart.features)
         width = 0.6 / len(heights)
         places = np.arange(count) + width * (np.arange(len(heights))[:, None] + 0.5) - 0.3
@@ -65,13 +67,26 @@ class BarsView(Plot):
             pen=pg.mkPen(None),
         )
         self._zero.setPen(pen(colours().edge))
-        room = max(4, 48 // count)
-        self.axis("bottom").setTicks(
-            [[(i, shortened(features[j], room)) for i, j in enumerate(chart.features)]]
-        )
+        self._names = [name(j) for j in chart.features]
+        self._label()
         low, high = min(heights.min(), 0), max(heights.max(), 0)
         pad = 0.1 * (high - low) or 1
         self.box.setRange(xRange=(-0.5, count - 0.5), yRange=(low - pad, high + pad), padding=0)
+
+    def _label(self) -> None:
+        """Long names take turns on two lines, which gives each twice the room."""
+        room = int(self.width() / max(len(self._names), 1) / 6)
+        lines = 1 + any(len(name) > room for name in self._names)
+        ticks = [
+            (i, "\n" * (i % lines) + shortened(name, max(4, lines * room - 1)))
+            for i, name in enumerate(self._names)
+        ]
+        self.axis("bottom").setHeight(8 + 12 * lines)
+        self.axis("bottom").setTicks([ticks])
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at = round(self.box.mapSceneToView(event.position()).x())
+        self.viewport().setToolTip(tip(self._names[at]) if 0 <= at < len(self._names) else "")
 
 
 def _series_colours(chart: Bars) -> list[str]:
@@ -86,8 +101,8 @@ class HeatMapView(QWidget):
         self.setAccessibleName("Heat map")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
-    def show_chart(self, chart: HeatMap, features: Sequence[str]) -> None:
-        self.chart, self._names = chart, [features[j] for j in chart.features]
+    def show_chart(self, chart: HeatMap, name: Callable[[int], str]) -> None:
+        self.chart, self._names = chart, [name(j) for j in chart.features]
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -130,8 +145,10 @@ def figure_for(chart: Chart) -> Figure:
     return Figure(_VIEWS[type(chart)]())
 
 
-def show_chart(figure: Figure, chart: Chart, features: Sequence[str], alone: bool) -> None:
+def show_chart(figure: Figure, chart: Chart, name: Callable[[int], str], alone: bool) -> None:
     """A chart that is alone has its title above it already, and room for its explanation."""
-    figure.view.show_chart(chart, features)
-    key = zip(chart.series, _series_colours(chart), strict=True) if isinstance(chart, Bars) else ()
-    figure.describe(chart.help if alone else chart.title, chart.help, dict(key))
+    figure.view.show_chart(chart, name)
+    key = {}
+    if isinstance(chart, Bars) and len(chart.series) > 1:
+        key = dict(zip(chart.series, _series_colours(chart), strict=True))
+    figure.describe(chart.help if alone else chart.title, chart.help, key)

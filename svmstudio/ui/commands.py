@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence
 
 from svmstudio.ui.explore.workspace import Explore
 from svmstudio.ui.files import Files
+from svmstudio.ui.saving import Saver
 
 _Key = QKeySequence.StandardKey
 
@@ -20,9 +21,12 @@ class Command:
     keys: tuple[str | QKeySequence.StandardKey, ...] = ()
     glyph: str = ""  # those that have one also sit above the canvas
     starts_group: bool = False
+    on_canvas: bool = False  # it applies only in Explore
 
 
-def commands(explore: Explore, files: Files, close: Callable[[], object]) -> list[Command]:
+def commands(
+    explore: Explore, files: Files, saver: Saver, close: Callable[[], object]
+) -> list[Command]:
     editor, bench, panes = explore.editor, explore.bench, explore.panes
 
     def clear() -> None:
@@ -30,11 +34,14 @@ def commands(explore: Explore, files: Files, close: Callable[[], object]) -> lis
 
     def select_all() -> None:
         bench.selection = bench.data.ids
-        explore.toolbar.buttons["Move"].click()
+        explore.toolbar.buttons["Move" if bench.data.drawable else "Select"].click()
         panes.repaint_all()
 
     def delete() -> None:
-        bench.edit("Erase points", bench.data.without_rows(bench.selected))
+        if bench.data.drawable:
+            bench.edit("Erase points", bench.data.without_rows(bench.selected))
+        else:
+            bench.edit("Exclude rows", bench.data.excluding_rows(bench.selected, True))
         bench.deselect()
 
     def relabel() -> None:
@@ -51,14 +58,32 @@ def commands(explore: Explore, files: Files, close: Callable[[], object]) -> lis
 
     return [
         Command("open", "&File", "&Open…", files.choose_and_open, (_Key.Open,)),
-        Command("save", "&File", "&Save Points As…", files.save_as, (_Key.Save,)),
+        Command("settings", "&File", "&Import Settings…", files.reopen, ("Ctrl+I",)),
+        Command("test", "&File", "Open &Test File…", files.choose_test_file),
+        Command(
+            "save",
+            "&File",
+            "Export as &CSV…",
+            lambda: saver.export_as("csv"),
+            (_Key.Save,),
+            starts_group=True,
+        ),
+        Command("libsvm", "&File", "Export for &LIBSVM…", lambda: saver.export_as("libsvm")),
         Command("quit", "&File", "&Quit", close, ("Ctrl+Q",), starts_group=True),
         Command("undo", "&Edit", "&Undo", editor.undo, (_Key.Undo,), "arrow-u-up-left"),
         Command(
             "redo", "&Edit", "&Redo", editor.redo, ("Ctrl+Shift+Z", "Ctrl+Y"), "arrow-u-up-right"
         ),
-        Command("select", "&Edit", "Select &All", select_all, (_Key.SelectAll,), starts_group=True),
-        Command("delete", "&Edit", "&Delete Selected Points", delete, ("Del", "Backspace")),
+        Command("paste", "&Edit", "&Paste a Table", files.paste, (_Key.Paste,), starts_group=True),
+        Command("select", "&Edit", "Select &All", select_all, (_Key.SelectAll,), on_canvas=True),
+        Command(
+            "delete",
+            "&Edit",
+            "&Delete Selected Points",
+            delete,
+            ("Del", "Backspace"),
+            on_canvas=True,
+        ),
         Command("relabel", "&Edit", "Give Selected Points the Chosen C&lass", relabel, ("Ctrl+L",)),
         Command("escape", "&Edit", "Deselect, or &Stop Fitting", escape, ("Esc",)),
         Command("clear", "&Edit", "&Clear the Canvas", clear, (_Key.New,), "trash", True),

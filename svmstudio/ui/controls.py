@@ -2,15 +2,17 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
-from PySide6.QtCore import QEvent, QLocale, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QLocale, QStringListModel, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QStandardItem, QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
+    QCompleter,
     QLineEdit,
+    QListView,
     QSlider,
     QStyledItemDelegate,
     QWidget,
@@ -19,6 +21,7 @@ from PySide6.QtWidgets import (
 from svmstudio.data.dataset import Dataset
 from svmstudio.data.numbers import decimal_mark, parse_number
 from svmstudio.engine.parameters import (
+    MOST_TYPED,
     Choice,
     ClassChoice,
     Number,
@@ -54,6 +57,14 @@ def _caption(text: str, help_: str, width: int = LABEL_WIDTH) -> ElidedLabel:
     return caption
 
 
+def captioned(text: str, help_: str, widget: QWidget, width: int = LABEL_WIDTH) -> QWidget:
+    line = QWidget()
+    line.setToolTip(tip(help_))
+    line.setLayout(row(_caption(text, help_, width), widget))
+    widget.setAccessibleName(widget.accessibleName() or text)
+    return line
+
+
 class ComboBox(QComboBox):
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -68,6 +79,37 @@ class ComboBox(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a panel must not change what passes under the pointer
+
+
+class SearchBox(ComboBox):
+    """For lists of any length. Typing narrows the list to the entries that contain the text."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._entries, self._names = QStringListModel(self), list[str]()
+        self.setModel(self._entries)
+        self.setEditable(True)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        search = QCompleter(self._entries, self)
+        search.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        search.setFilterMode(Qt.MatchFlag.MatchContains)
+        self.setCompleter(search)
+        for view in (self.view(), search.popup()):
+            cast(QListView, view).setUniformItemSizes(True)
+        self._box = cast(QLineEdit, self.lineEdit())
+        self._box.editingFinished.connect(self._show_current)
+        self.currentIndexChanged.connect(self._show_current)
+
+    def offer(self, names: Sequence[str], index: int) -> None:
+        if list(names) != self._names:
+            self._names = list(names)
+            self._entries.setStringList(self._names)
+        self.setCurrentIndex(index)
+        self._show_current()
+
+    def _show_current(self) -> None:
+        self._box.setText(self.itemText(self.currentIndex()))
+        self._box.setCursorPosition(0)
 
 
 class _Slider(QSlider):
@@ -268,9 +310,9 @@ class PerClassControl(Control):
 def subjects(parameter: Parameter, data: Dataset) -> Mapping[int, str] | None:
     """The classes or features that a parameter's control lists, if any."""
     if isinstance(parameter, PerFeature):
-        return dict(enumerate(data.features))
+        return dict(enumerate(data.features)) if len(data.features) <= MOST_TYPED else {}
     if isinstance(parameter, ClassChoice):
-        return {k: name for k, name in data.classes.items() if data.training.counts[k]}
+        return {k: name for k, name in data.classes.items() if data.training_counts[k]}
     return data.classes if isinstance(parameter, PerClass) else None
 
 

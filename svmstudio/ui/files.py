@@ -1,18 +1,44 @@
-"""Opening and saving points, and asking before unsaved ones are lost."""
+"""Opening tables: files, pasted text, the bundled examples, and a test file."""
 
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Signal
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
-from svmstudio.data.dataset import DataError
-from svmstudio.data.points import Loaded, read_points, write_points
-from svmstudio.engine.samples import Goal
-from svmstudio.jobs.lane import Lane, Post, Report, at_once
-from svmstudio.project.document import Document
+from svmstudio.data.assembly import for_the_canvas
+from svmstudio.data.bundled import Bundled
+from svmstudio.data.dataset import Dataset
+from svmstudio.data.importing import Choices, Reading, read
+from svmstudio.data.matching import read_test_file
+from svmstudio.data.source import Source
+from svmstudio.data.table import LayoutError
+from svmstudio.data.words import counted
+from svmstudio.jobs.lane import Post, Report, State
 from svmstudio.project.editor import Editor
+from svmstudio.project.problems import explain
+from svmstudio.ui.importing.dialog import ImportDialog, describe
+from svmstudio.ui.task import Task
 
 _RECENT = 8
+_KINDS = (
+    "Tables (*.csv *.tsv *.txt *.tab *.dat *.data *.xlsx *.xlsm *.xls *.ods *.arff *.mat *.gct "
+    "*.libsvm *.svm *.gz);;All files (*)"
+)
+
+
+def recent_files() -> list[Path]:
+    return [Path(name) for name in QSettings().value("recent", [], list)]  # type: ignore[attr-defined]
+
+
+def remember(path: Path) -> None:
+    names = dict.fromkeys(str(each) for each in (path.absolute(), *recent_files()))
+    QSettings().setValue("recent", list(names)[:_RECENT])
+
+
+def usual_folder() -> Path:
+    return next((path.parent for path in recent_files()), Path.home())
 
 
 class Files(QObject):
@@ -21,96 +47,102 @@ class Files(QObject):
     def __init__(self, parent: QWidget, editor: Editor, post: Post) -> None:
         super().__init__(parent)
         self._window, self._editor = parent, editor
-        self._path = Path()
-        self._reader: Lane[Loaded] = Lane("read", post, self._read)
+        self.task = Task("read", post)
+        self.dialog: ImportDialog | None = None
 
-    @property
-    def idle(self) -> bool:
-        return not self._reader.busy
-
-    def close(self) -> None:
-        self._reader.close()
-
-    @property
-    def recent(self) -> list[Path]:
-        return [Path(name) for name in QSettings().value("recent", [], list)]  # type: ignore[attr-defined]
-
-    def _remember(self, path: Path) -> None:
-        names = dict.fromkeys(str(each) for each in (path.absolute(), *self.recent))
-        QSettings().setValue("recent", list(names)[:_RECENT])
-
-    def _folder(self) -> Path:
-        return self.recent[0].parent if self.recent else Path.home()
+    def _choose(self, title: str) -> Path | None:
+        name, _ = QFileDialog.getOpenFileName(self._window, title, str(usual_folder()), _KINDS)
+        return Path(name) if name else None
 
     def choose_and_open(self) -> None:
-        kinds = "Tables (*.csv *.tsv *.txt *.dat *.data);;All files (*)"
-        name, _ = QFileDialog.getOpenFileName(
-            self._window, "Open points", str(self._folder()), kinds
-        )
-        if name:
-            self.open(Path(name))
+        if path := self._choose("Open a table"):
+            self.open(path)
 
     def open(self, path: Path) -> None:
-        self._path = path
-        self.said.emit(f"Reading {path.name}…", False)
-        self._reader.discard()
-        self._reader.submit(at_once(lambda: read_points(path)))
+        self._read(Source.of(path), Choices())
 
-    def _read(self, report: Report[Loaded]) -> None:
-        path = self._path
-        if report.result is None:
-            self.said.emit(f"{path.name} could not be opened. {report.error}", True)
-            return
-        self._editor.cancel_gesture()
-        document = self._editor.document.with_source(report.result.data, path)
-        if len(document.data.classes) > 1:
-            document = document.aiming_at(Goal.CLASSIFY)
-        elif document.model.goal == Goal.CLASSIFY:
-            document = document.aiming_at(Goal.REGRESS)
-        self._editor.apply("Open", document)
-        self._remember(path)
-        if report.result.notes:
-            self.said.emit(" ".join(report.result.notes), True)
+    def open_bundled(self, table: Bundled) -> None:
+        self._read(table.source, Choices(target=table.target), ask=False)
 
-    def save_as(self, earlier: Document | None = None) -> bool:
-        """Always asks where: an opened file may hold columns and rows that were not read."""
-        document = earlier or self._editor.document
-        source = document.source
-        stem = source.stem + " edited" * document.edited if isinstance(source, Path) else "points"
-        dialog = QFileDialog(
-            self._window, "Save points", str(self._folder() / f"{stem}.csv"), "CSV (*.csv)"
-        )
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("csv")
-        accepted = dialog.exec()
-        dialog.deleteLater()
-        return bool(accepted) and self.save(Path(dialog.selectedFiles()[0]), earlier)
+    def paste(self) -> None:
+        clip = QApplication.clipboard().mimeData()
+        if urls := [url for url in (clip.urls() if clip else ()) if url.isLocalFile()]:
+            self.open(Path(urls[0].toLocalFile()))
+        elif clip and "\n" in clip.text().strip():
+            content = clip.text().encode(errors="replace")
+            self._read(Source("Pasted table", content=content), Choices())
+        else:
+            self.said.emit(
+                "Copy a table of several rows first. To change a cell, double-click it in Data.",
+                False,
+            )
 
-    def save(self, path: Path, earlier: Document | None = None) -> bool:
-        document = earlier or self._editor.document
-        try:
-            write_points(document.data, path)
-        except DataError as error:
-            self.said.emit(f"{path.name} could not be saved. {error}", True)
-            return False
-        if earlier is None:
-            self._editor.amend(document.saved_as(path))
-        if (document.data.ids < 0).any():
-            self.said.emit("Saved, without the fresh test points.", False)
-        self._remember(path)
-        return True
+    def reopen(self) -> None:
+        """Show how the open table was read, so that it can be read another way."""
+        document = self._editor.document
+        if isinstance(document.source, Source):
+            self._read(document.source, document.choices, ask=True)
 
-    def may_close(self) -> bool:
-        earlier = None if self._editor.document.edited else self._editor.replaced_work()
-        if not (self._editor.document.edited or earlier):
-            return True
-        replaced = "Points that you drew earlier were replaced, and never saved. Save them now?"
-        button = QMessageBox.StandardButton
-        answer = QMessageBox.question(
-            self._window,
-            "Unsaved points",
-            replaced if earlier else "Save your points before closing?",
-            button.Save | button.Discard | button.Cancel,
-            button.Save,
-        )
-        return self.save_as(earlier) if answer == button.Save else answer == button.Discard
+    def _read(self, source: Source, choices: Choices, ask: bool | None = None) -> None:
+        if self.dialog is not None:
+            self.dialog.reject()
+        arrived = partial(self._arrived, source, choices, ask)
+        self.task.start(f"Reading {source.name}", lambda _: read(source, choices), arrived)
+
+    def _arrived(
+        self, source: Source, choices: Choices, ask: bool | None, report: Report[Reading]
+    ) -> None:
+        reading, error = report.result, report.error
+        if error is not None and not isinstance(error, LayoutError):
+            self.said.emit(f"{source.name} could not be opened. {explain(error)}", True)
+        elif reading and reading.result and not (not reading.certain if ask is None else ask):
+            self._use(reading, seen=False)
+        elif reading or error:
+            self._editor.cancel_gesture()
+            self.dialog = dialog = ImportDialog(self._window, self.task, source, choices)
+            dialog.finished.connect(self._finished)
+            dialog.open()
+            dialog.show_reading(reading, str(error or ""))
+
+    def _finished(self, accepted: int) -> None:
+        dialog, self.dialog = self.dialog, None
+        self.task.discard()
+        if dialog is not None:
+            dialog.deleteLater()
+            if accepted and dialog.reading:
+                self._use(dialog.reading, seen=True)
+
+    def _use(self, reading: Reading, seen: bool) -> None:
+        assert reading.result is not None
+        data, source, editor = reading.result.data, reading.source, self._editor
+        editor.cancel_gesture()
+        replaced = ["Undo brings back what you had."] * editor.document.edited
+        choices = replace(reading.choices, target=reading.plan.target)
+        editor.apply("Open", editor.document.with_table(for_the_canvas(data), source, choices))
+        if source.path and not source.credit:
+            remember(source.path)
+        if not (seen or source.credit):
+            notes = [note.text for note in reading.notes[:3]]
+            self.said.emit(" ".join([describe(data), *notes, *replaced]), False)
+
+    def choose_test_file(self) -> None:
+        if path := self._choose("Open a test file"):
+            self.open_test_file(path)
+
+    def open_test_file(self, path: Path) -> None:
+        document = self._editor.document.with_testing(testing="none")
+
+        def arrived(report: Report[tuple[Dataset, list[str]]]) -> None:
+            now = self._editor.document
+            if report.error is not None:
+                self.said.emit(
+                    f"{path.name} cannot be the test file. {explain(report.error)}", True
+                )
+            elif report.state == State.DONE and report.result and now.origin is document.origin:
+                rows, notes = report.result
+                self._editor.apply("Open test file", now.with_test_file(path.name, rows))
+                said = f"Testing on {counted(len(rows), 'row')} from {path.name}."
+                self.said.emit(" ".join([said, *notes[:4]]), bool(notes))
+
+        job = partial(read_test_file, Source.of(path), document.data, document.choices)
+        self.task.start(f"Reading {path.name}", lambda _: job(), arrived)

@@ -34,7 +34,7 @@ class Form(QWidget):
         data = self._editor.document.data
         old, self._built = self._built, {}
         for parameter, value in values:
-            if len(data.classes) < parameter.min_classes:
+            if len(data.classes) < parameter.min_classes or parameter.needs not in data.traits:
                 continue
             identity = parameter, (names := subjects(parameter, data))
             if parameter.name in old and old[parameter.name][0] == identity:

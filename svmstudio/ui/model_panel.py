@@ -39,7 +39,7 @@ class ModelPanel(Card):
 
     def refresh(self, fitted: Model | None) -> None:
         document = self._editor.document
-        count, context = len(document.models), document.data.training.samples.context
+        count, context = len(document.models), document.data.context
         self.heading.setText(f"MODEL {document.active + 1} OF {count}" if count > 1 else "MODEL")
         self.pin.setEnabled(count < MOST_MODELS)
         values = list(applicable([MODEL], document.model.chosen, context))

@@ -1,11 +1,14 @@
 """The solver's status, and the progress of slow work with a button to stop it."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar, QWidget
 
 from svmstudio.engine.solver import Outcome
 from svmstudio.project.comparison import Comparison
 from svmstudio.project.live import LiveModel
+from svmstudio.ui.task import Task
 from svmstudio.ui.theme import colours, icon
 from svmstudio.ui.widgets import ElidedLabel, label, row, tip
 
@@ -19,7 +22,7 @@ _OUTCOMES = {
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, models: Comparison) -> None:
+    def __init__(self, models: Comparison, tasks: Sequence[Task]) -> None:
         super().__init__(sizeGripEnabled=False)
         self._models = models
         self._glyph, self.solver, self.advice = label(), label(), ElidedLabel(style="muted")
@@ -32,7 +35,13 @@ class StatusBar(QStatusBar):
         self.stop, self.resume = QPushButton("Stop"), QPushButton("Resume")
         self.stop.clicked.connect(lambda: models.stop())
         self.resume.clicked.connect(lambda: models.resume())
-        for button in (self.stop, self.resume):
+        self._tasks, self.work, self.cancel = tasks, ElidedLabel(), QPushButton("Cancel")
+        self._work_bar = QProgressBar(textVisible=False)
+        self._work_bar.setFixedWidth(140)
+        self.cancel.clicked.connect(lambda: self._task.cancel() if self._task else None)
+        for task in tasks:
+            task.changed.connect(self._show_task)
+        for button in (self.stop, self.resume, self.cancel):
             button.setObjectName("compact")
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         content = QWidget()
@@ -46,11 +55,32 @@ class StatusBar(QStatusBar):
             self.solver,
             None,
             self.advice,
+            self.work,
+            self._work_bar,
+            self.cancel,
             spacing=8,
         )
         layout.setContentsMargins(10, 0, 10, 2)
         content.setLayout(layout)
         self.addPermanentWidget(content, 1)
+        self._show_task()
+
+    @property
+    def _task(self) -> Task | None:
+        return next((task for task in self._tasks if task.busy), None)
+
+    def _show_task(self) -> None:
+        task = self._task
+        self.advice.setVisible(task is None)
+        for widget in (self.work, self._work_bar, self.cancel):
+            widget.setVisible(task is not None)
+        if task is not None:
+            left = task.seconds_left
+            self.work.setText(
+                task.title
+                + ("" if left is None else f"  ·  {left // 60:.0f}:{int(left) % 60:02} left")
+            )
+            self._work_bar.setValue(round(100 * task.fraction))
 
     def refresh(self) -> None:
         live, fraction = self._models.active, self._models.fraction

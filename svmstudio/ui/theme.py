@@ -2,7 +2,6 @@
 
 from dataclasses import asdict, dataclass
 from functools import cache
-from pathlib import Path
 from string import Template
 
 import qtawesome
@@ -10,9 +9,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
-_PACKAGE = Path(__file__).parents[1]
-# Inside the package once installed, and beside it in a checkout.
-RESOURCES = next(p for p in (_PACKAGE / "resources", _PACKAGE.parent / "resources") if p.is_dir())
+from svmstudio import RESOURCES
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QPushButton,
     QScrollArea,
     QSizePolicy,
     QToolButton,
@@ -23,6 +24,7 @@ from PySide6.QtWidgets import (
 from svmstudio.ui.theme import colours, icon, theme
 
 B = TypeVar("B", bound=QBoxLayout)
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -48,13 +50,17 @@ def _filled(layout: B, items: Sequence[QWidget | QLayout | None], spacing: int) 
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(spacing)
     for item in items:
-        if item is None:
-            layout.addStretch(1)
-        elif isinstance(item, QWidget):
-            layout.addWidget(item)
-        else:
-            layout.addLayout(item)
+        _add(layout, item)
     return layout
+
+
+def _add(layout: QBoxLayout, item: QWidget | QLayout | None) -> None:
+    if item is None:
+        layout.addStretch(1)
+    elif isinstance(item, QWidget):
+        layout.addWidget(item)
+    else:
+        layout.addLayout(item)
 
 
 def row(*items: QWidget | QLayout | None, spacing: int = 6) -> QHBoxLayout:
@@ -76,6 +82,25 @@ def scrolling(content: QLayout) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     return area
+
+
+def three_columns(page: QWidget, left: QLayout, middle: QWidget, right: QLayout) -> None:
+    """The frame of a workspace: two columns of cards that scroll, and its subject between them."""
+    sides = scrolling(left), scrolling(right)
+    sides[0].setFixedWidth(244)
+    sides[1].setFixedWidth(296)
+    layout = row(sides[0], middle, sides[1], spacing=8)
+    layout.setContentsMargins(4, 4, 8, 2)
+    page.setLayout(layout)
+
+
+def button(text: str, help_: str, act: Callable[[], object], style: str = "compact") -> QPushButton:
+    result = QPushButton(text)
+    result.setObjectName(style)
+    result.setAutoDefault(False)
+    result.setToolTip(tip(help_))
+    result.clicked.connect(lambda: act())
+    return result
 
 
 class ThemedAction(QAction):
@@ -126,6 +151,10 @@ class Card(QFrame):
             self.heading.setMinimumHeight(20)
             self.body.addLayout(self.header)
         self.setLayout(self.body)
+
+    def hold(self, *items: QWidget | QLayout | None) -> None:
+        for item in items:
+            _add(self.body, item)
 
 
 class ElidedLabel(QLabel):

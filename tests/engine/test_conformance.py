@@ -3,19 +3,23 @@
 Each must give a finite model that describes and draws itself, or a message that names the cause.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from svmstudio.data.dataset import Dataset
 from svmstudio.engine.kernels import KERNELS
-from svmstudio.engine.overlays import Window
 from svmstudio.engine.parameters import Choice, SettingError
-from svmstudio.engine.picture import Detail, draw
+from svmstudio.engine.picture import Detail
+from svmstudio.engine.projection import Kind, View
+from svmstudio.engine.samples import Goal
 from svmstudio.engine.solver import Outcome
 from svmstudio.engine.spec import ModelSpec
 from svmstudio.engine.steps import run
 from svmstudio.engine.variants import VARIANTS
 from svmstudio.project.analysis import analyse
+from svmstudio.project.scene import scene_of
 
 
 def stock():
@@ -66,6 +70,8 @@ def settings():
 
 
 def check(data, spec, last=None):
+    if spec.goal == Goal.REGRESS and not data.drawable:
+        data = replace(data, x=data.x[:, :-1], features=data.features[:-1], response=data.x[:, -1])
     analysis = run(analyse(data, spec, False, last))
     model, results = analysis.model, analysis.results
     assert np.isfinite(results.values).all()
@@ -74,10 +80,9 @@ def check(data, spec, last=None):
     if model.fit.status:
         assert model.fit.status.outcome <= Outcome.LOCAL_OPTIMUM
     assert all("nan" not in fact.text for fact in (*analysis.facts(), *analysis.row_facts(1)))
-    assert all(chart.title for chart in model.fit.charts(model.scaling))
-    if data.x.shape[1] == 2:
-        low, high = data.x.min(axis=0) - 1, data.x.max(axis=0) + 1
-        picture = draw(model, Window(low[0], high[0], low[1], high[1]), Detail(48, 1e9))
+    assert all(chart.title for chart in model.fit.charts())
+    for kind in [None] if data.drawable else Kind:
+        picture = scene_of(analysis, View(kind), None, Detail(48, 1e7), None).picture
         assert all(np.isfinite(line).all() for curve in picture.curves for line in curve.lines)
     return analysis
 

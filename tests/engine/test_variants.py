@@ -257,7 +257,7 @@ def test_an_approximated_kernel_is_not_called_optimal(monkeypatch):
 def test_on_a_wide_table_the_charts_show_the_leading_features():
     spec = ModelSpec.of("modified", source="full")
     model = run(fit_model(samples_of(*CANCER), spec, shown=True))
-    heat, bars = model.fit.charts(model.scaling)
+    heat, bars = model.fit.charts()
     assert len(heat.features) == 12
     assert abs(model.fit.surfaces.w[0]).argmax() in heat.features
     assert heat.matrix == pytest.approx(

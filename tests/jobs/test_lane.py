@@ -4,7 +4,15 @@ import threading
 import pytest
 
 from svmstudio.engine.steps import Progress
-from svmstudio.jobs.lane import Lane, State, at_once
+from svmstudio.jobs.lane import Lane, State
+
+
+def at_once(work):
+    def job(_):
+        yield from ()
+        return work()
+
+    return job
 
 
 class Owner:

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QSlider
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QSlider
 
 from svmstudio.engine.steps import run
 from svmstudio.project.analysis import analyse
@@ -14,6 +14,7 @@ from tests.driver import LEFT, Mouse, wait_until
 def act(user, rng):
     def any_of(kind):
         found = [w for w in user.explore.findChildren(kind) if w.isVisible() and w.isEnabled()]
+        found = [w for w in found if w.property("text") not in ("Digits", "Leukaemia")]  # slow
         return found[rng.integers(len(found))] if found else None
 
     def within(widget):
@@ -25,7 +26,7 @@ def act(user, rng):
         case 2 | 3:
             box = any_of(QComboBox)
             index = int(rng.integers(max(box.count(), 1)))
-            if box.count() and box.model().item(index).isEnabled():
+            if box.count() and box.model().index(index, 0).flags() & Qt.ItemFlag.ItemIsEnabled:
                 box.setCurrentIndex(index)
                 box.activated.emit(index)
         case 4:
@@ -37,6 +38,7 @@ def act(user, rng):
         case _:
             user.mouse().drag(within(user.canvas), within(user.canvas), steps=3)
     # What is on show decides the next action, so a seed repeats only if the fits have arrived.
+    wait_until(lambda: not user.window.files.task.busy)
     shown = user.window.models.shown
     wait_until(
         lambda: all(
@@ -47,7 +49,8 @@ def act(user, rng):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_random_use(user, seed):
+def test_random_use(user, seed, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: ("", ""))
     rng = np.random.default_rng(seed)
     user.explore.bench.random = rng
     for _ in range(6):

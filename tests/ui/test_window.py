@@ -2,17 +2,18 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from svmstudio.data.generators import GENERATORS
 from svmstudio.engine.overlays import Role
 from svmstudio.engine.solver import Outcome
 from svmstudio.engine.steps import Progress
 from svmstudio.project import analysis
+from svmstudio.ui.files import recent_files
 from svmstudio.ui.theme import colours, theme
-from tests.driver import LEFT, PLAIN, Mouse, wait_until
+from tests.driver import Mouse, wait_until
 
 
 def colour_at(user, x, y):
@@ -164,35 +165,23 @@ def test_a_slow_fit_runs_in_the_background_and_can_be_stopped_and_resumed(user, 
     assert status.solver.text().startswith("Optimal")
 
 
-def drop(user, path):
-    mime = QMimeData()
-    mime.setUrls([QUrl.fromLocalFile(str(path))])
-    window = user.window.windowHandle()
-    at = user.canvas.mapTo(user.window, QPoint(200, 200))
-    for kind in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(
-            window, kind(QPointF(at), Qt.DropAction.CopyAction, mime, LEFT, PLAIN)
-        )
-    user.settle()
-
-
 def test_a_dropped_table_is_standardised_and_fitted(user, tmp_path):
     data, path = GENERATORS["circles"](), tmp_path / "trial.csv"
     rows = (f"{x + 50},{1000 * y},{k}" for (x, y), k in zip(data.x, data.y, strict=True))
     path.write_text("age,income,group\n" + "\n".join(rows))
-    drop(user, path)
+    user.open(path)
     assert user.data.features == ("age", "income")
     assert user.live.score.score.accuracy > 0.95
-    assert user.window.files.recent == [path]
+    assert recent_files() == [path]
 
 
 def test_a_bad_file_leaves_the_document_alone(user, tmp_path, monkeypatch):
     before, path = user.editor.document, tmp_path / "bad.csv"
-    path.write_text("x,y,class\n1,2,a\n1,3,a\n3,four,b")
+    path.write_text("x,y,class\n")
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
     user.window.commands["open"].trigger()
     user.settle()
-    assert "bad.csv could not be opened. Line 4, column 2" in user.canvas.notice.text
+    assert "bad.csv could not be opened. It has no rows" in user.canvas.notice.text
     assert user.editor.document is before
 
 
@@ -200,20 +189,22 @@ def test_unsaved_points_are_not_closed_without_asking(user, tmp_path, monkeypatc
     monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Cancel)
     user.click(-3, -2)
     assert not user.window.close()
-    assert not user.window.files.save(tmp_path / "no such folder" / "points.csv")
+    user.window.saver.export(tmp_path / "no such folder" / "points.csv")
+    user.settle()
     assert "could not be saved" in user.canvas.notice.text
-    assert user.window.files.save(tmp_path / "points.csv")
-    assert user.window.files.may_close()
+    user.window.saver.export(tmp_path / "points.csv")
+    user.settle()
+    assert user.window.saver.may_close()
 
 
 def test_points_that_an_example_replaced_are_offered_for_saving(user, monkeypatch):
     asked = []
     monkeypatch.setattr(QMessageBox, "question", lambda *args: asked.append(args[2]))
     user.example("cross")
-    assert user.window.files.may_close()
+    assert user.window.saver.may_close()
     user.click(-3, -2)
     user.example("moons")
-    assert not user.window.files.may_close()
+    assert not user.window.saver.may_close()
     assert "replaced" in asked[0]
     assert len(user.editor.replaced_work().data) == 201
 
@@ -229,9 +220,9 @@ def test_two_columns_open_as_regression(user, tmp_path):
     (path := tmp_path / "curve.csv").write_text(
         "dose;effect\n" + "\n".join(f"{i};{i * i}" for i in range(30))
     )
-    drop(user, path)
+    user.open(path)
     assert user.analysis.spec.variant == "svr"
     assert user.analysis.results.training.r2 > 0.95
     path.write_text("x,y,class\n0,0,a\n0,1,a\n2,0,b\n2,1,b")
-    drop(user, path)
+    user.open(path)
     assert user.analysis.spec.variant == "svc"

@@ -15,12 +15,11 @@ class CrossValidation:
     score: Score
     scored: Scored  # each row's surface values, from the fold that left it out
     folds: int
-    optimistic: bool  # a setting was chosen by looking at these same rows
+    optimistic: str  # what was chosen by looking at these same rows, if anything
     converged: bool
 
 
 def cross_validate(samples: Samples, spec: ModelSpec, seed: int = 0) -> Steps[CrossValidation]:
     held = yield from out_of_fold(samples, spec, seed)
     total = score(spec.goal, samples.classes, samples.take(held.rows), held.predicted)
-    by_hand = spec.chosen.get("bias") == "manual" and bool(spec.chosen.get("shifts"))
-    return CrossValidation(total, held.scored, held.folds, by_hand, held.converged)
+    return CrossValidation(total, held.scored, held.folds, spec.hindsight, held.converged)

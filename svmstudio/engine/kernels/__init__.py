@@ -11,7 +11,7 @@ from svmstudio.engine.kernels.gaussian import Gaussian
 from svmstudio.engine.kernels.polynomial import Linear, Polynomial
 from svmstudio.engine.kernels.sigmoid import Sigmoid
 from svmstudio.engine.kernels.spline import Spline
-from svmstudio.engine.parameters import Choice, Option, Values
+from svmstudio.engine.parameters import Choice, Option, Trait, Values
 
 __all__ = ["KERNELS", "Kernel", "Linear", "fit_kernel", "kernel_choice"]
 
@@ -19,12 +19,13 @@ SINGLE = (Linear, Polynomial, Gaussian, Exponential, Sigmoid, Anova, Fourier, Sp
 KERNELS: dict[str, type[Kernel]] = {k.key: k for k in (*SINGLE, Sum.of(SINGLE), Product.of(SINGLE))}
 
 
-def kernel_choice(default: str) -> Choice:
+def kernel_choice(default: str, vast: str = Linear.key) -> Choice:
     return Choice(
         name="kernel",
         label="Kernel",
         help="How the likeness of two points is measured. It sets the shapes a boundary can take.",
         default=default,
+        defaults={Trait.VAST: vast},
         options=tuple(Option(k.key, k.label, k.help, k.parameters) for k in KERNELS.values()),
     )
 

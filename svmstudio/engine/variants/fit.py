@@ -8,14 +8,15 @@ from typing import TypeAlias
 import numpy as np
 
 from svmstudio.engine.arrays import Floats, Ints, Mask
-from svmstudio.engine.overlays import Chart, Fact, Level, Role, figure
+from svmstudio.engine.overlays import Bars, Chart, Fact, Level, Role, figure
+from svmstudio.engine.preparation import Preparation
 from svmstudio.engine.rules import Rule
-from svmstudio.engine.scaling import Scaling
 from svmstudio.engine.solver import Outcome, Status
 from svmstudio.engine.surfaces import Planes, Surfaces
 from svmstudio.engine.variants.dual import Dual
 
 Names: TypeAlias = Mapping[int, str]
+LEADING = 12  # features in a chart
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,18 +67,37 @@ class Fit:
         """The curves that are particular to it, from its surfaces over a grid."""
         return iter(())
 
-    def charts(self, scaling: Scaling) -> list[Chart]:
-        return []
+    @property
+    def weights(self) -> Floats:
+        """Of a linear model's inputs. With several surfaces, the size over all of them."""
+        assert isinstance(self.surfaces, Planes)
+        w = self.surfaces.w
+        return np.asarray(w[0] if len(w) == 1 else np.linalg.norm(w, axis=0))
 
-    def facts(self, names: Names, scaling: Scaling) -> Iterator[Fact]:
+    def charts(self) -> list[Chart]:
+        """In a plane, the picture already shows the weights."""
+        linear = isinstance(self.surfaces, Planes) and self.surfaces.w.shape[1] > 2
+        return [self.weight_bars({"Weight": self.weights})] if linear else []
+
+    def weight_bars(self, series: dict[str, Floats]) -> Bars:
+        sizes = np.abs(list(series.values())).max(axis=0)
+        shown = (
+            np.argsort(-sizes, kind="stable")[:LEADING] if len(sizes) > 2 else np.arange(len(sizes))
+        )
+        help_ = "Each feature's weight, after scaling."
+        help_ += " Its size over all the boundaries." * (len(self.surfaces.b) > 1)
+        help_ += f" The {LEADING} largest of {len(sizes):,}." * (len(sizes) > LEADING)
+        return Bars("Weights", help_, shown, {name: w[shown] for name, w in series.items()})
+
+    def facts(self, names: Names, preparation: Preparation) -> Iterator[Fact]:
         count = len(self.surfaces.b)
         if count == 1 and (self.duals or isinstance(self.surfaces, Planes)):
-            yield from self.plane_facts(0, scaling)
+            yield from self.plane_facts(0, preparation)
         elif count <= 3:
             for k, dual in enumerate(self.duals):
                 key = dual.key
                 title = names[key.positive] if key.negative is None else key.title(names)
-                yield from self.plane_facts(k, scaling, f", {title}")
+                yield from self.plane_facts(k, preparation, f", {title}")
         if self.sparse:
             yield Fact(
                 "Support vectors",
@@ -89,14 +109,17 @@ class Fit:
         """About one training row, at which the surfaces have these values."""
         return iter(())
 
-    def plane_facts(self, k: int, scaling: Scaling, suffix: str = "") -> Iterator[Fact]:
+    def plane_facts(self, k: int, preparation: Preparation, suffix: str = "") -> Iterator[Fact]:
         """w and b of surface k, in the user's units, where they exist."""
         b = self.surfaces.b[k]
         if isinstance(self.surfaces, Planes):
-            w = self.surfaces.w[k] / scaling.spread
-            b -= w @ scaling.centre
-            scales = np.abs(self.surfaces.w[k]).max() / scaling.spread
-            shown = ", ".join(map(figure, w[:4], scales))
-            text = f"({shown}{', …' if len(w) > 4 else ''})" if len(w) > 1 else shown
-            yield Fact(f"w{suffix}", text, "The weights in f(x) = w·x + b.")
+            w = self.surfaces.w[k] / preparation.spread
+            b -= w @ preparation.centre
+            scales = np.abs(self.surfaces.w[k]).max() / preparation.spread
+            if len(w) > 2:  # they have a chart
+                return
+            shown = ", ".join(map(figure, w, scales))
+            x = "x" if preparation.linear else "log x"
+            text = f"({shown})" if len(w) > 1 else shown
+            yield Fact(f"w{suffix}", text, f"The weights in f(x) = w·{x} + b.")
         yield Fact(f"b{suffix}", figure(b), "The bias as fitted, before any shift.")

@@ -10,8 +10,8 @@ import numpy as np
 from svmstudio.engine.arrays import Floats, Ints
 from svmstudio.engine.overlays import Fact, Level, Role, figure
 from svmstudio.engine.parameters import Choice, Option
+from svmstudio.engine.preparation import Preparation
 from svmstudio.engine.rules import Dial, Highest, Rule, Votes
-from svmstudio.engine.scaling import Scaling
 from svmstudio.engine.solver import Gram, Outcome, gram_of
 from svmstudio.engine.steps import Steps, gather, then
 from svmstudio.engine.variants.dual import ON_MARGIN, Dual
@@ -55,8 +55,8 @@ class MarginFit(Fit):
             ]
             yield Level(Role.MARGIN, reduce(np.minimum, leads) - 1, int(k))
 
-    def facts(self, names: Names, scaling: Scaling) -> Iterator[Fact]:
-        yield from super().facts(names, scaling)
+    def facts(self, names: Names, preparation: Preparation) -> Iterator[Fact]:
+        yield from super().facts(names, preparation)
         norm = max(dual.norm for dual in self.duals)
         width = figure(2 / norm, 0) if norm > 1e-6 else "none (w = 0)"
         if self.duals[0].status.outcome == Outcome.LOCAL_OPTIMUM:

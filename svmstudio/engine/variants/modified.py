@@ -11,20 +11,27 @@ from scipy.linalg import solve_triangular
 
 from svmstudio.engine.arrays import Floats
 from svmstudio.engine.linalg import cholesky
-from svmstudio.engine.overlays import Bars, Chart, Fact, HeatMap, Role, figure
-from svmstudio.engine.parameters import Choice, Number, Option, PerFeature, SettingError
-from svmstudio.engine.scaling import Scaling
+from svmstudio.engine.overlays import Chart, Fact, HeatMap, Role, figure
+from svmstudio.engine.parameters import (
+    MOST_TYPED,
+    Choice,
+    Number,
+    Option,
+    PerFeature,
+    SettingError,
+    Trait,
+)
+from svmstudio.engine.preparation import Preparation
 from svmstudio.engine.steps import Stage, Steps, as_part, then
 from svmstudio.engine.surfaces import Planes
 from svmstudio.engine.variants import redundancy
 from svmstudio.engine.variants.base import CLASS_WEIGHT, PENALTY, Variant
 from svmstudio.engine.variants.c_svm import fit_c_svm
-from svmstudio.engine.variants.fit import Fit, Names
+from svmstudio.engine.variants.fit import LEADING, Fit, Names
 from svmstudio.engine.variants.margin import MULTI_CLASS, MarginFit
 from svmstudio.engine.variants.task import Task
 
 _MOST_FULL = 3000  # features
-_LEADING = 12  # features in the charts
 _REFITS = 60
 
 _IMPORTANCE = Choice(
@@ -71,7 +78,7 @@ _CONTROL = Choice(
     help="The plain SVM that is drawn for comparison. A larger A also acts like a smaller C, so "
     "the fair one has its C divided by the mean of A's diagonal.",
     default="matched",
-    plane_default="same",  # with two features, the sums give an A that only rescales C
+    defaults={Trait.PLANE: "same"},  # with two features, the sums give an A that only rescales C
     options=(Option("matched", "At C / mean A"), Option("same", "At the same C")),
 )
 
@@ -84,31 +91,23 @@ class ModifiedFit(MarginFit):
     def diagonal(self) -> Floats:
         return self.a if self.a.ndim == 1 else self.a.diagonal()
 
-    def facts(self, names: Names, scaling: Scaling) -> Iterator[Fact]:
-        yield from super().facts(names, scaling)
+    def facts(self, names: Names, preparation: Preparation) -> Iterator[Fact]:
+        yield from super().facts(names, preparation)
         yield Fact("Mean of A", figure(self.diagonal.mean()), "The mean of A's diagonal.")
         if self.a.ndim == 1 and np.ptp(self.a) < 1e-9 < abs(self.a[0] - 1):
             why = "A is the same for every feature, as it must be where there are only two."
             yield Fact("A acts only as", f"C / {figure(self.a[0])}", why)
 
-    def charts(self, scaling: Scaling) -> list[Chart]:
+    def charts(self) -> list[Chart]:
         fits = {"Without A": self.companions.get(Role.CONTROL), "With A": self}
-        weights = {name: _weights(fit) for name, fit in fits.items() if fit}
-        shown = np.sort(np.abs(list(weights.values())).max(axis=0).argsort()[-_LEADING:])
+        bars = self.weight_bars({name: fit.weights for name, fit in fits.items() if fit})
+        shown = bars.features
         matrix = np.diag(self.a[shown]) if self.a.ndim == 1 else self.a[np.ix_(shown, shown)]
-        which = f" These are the {_LEADING} with the largest weights." * (len(self.a) > _LEADING)
-        series = {name: w[shown] for name, w in weights.items()}
-        size = " With several classes, its size over all boundaries." * (len(self.duals) > 1)
+        which = f" These are the {LEADING} with the largest weights." * (len(self.a) > LEADING)
         return [
             HeatMap("A matrix", f"The penalty on the features' weights.{which}", shown, matrix),
-            Bars("Weights", f"Each feature's weight, after scaling.{size}{which}", shown, series),
+            bars,
         ]
-
-
-def _weights(fit: Fit) -> Floats:
-    assert isinstance(fit.surfaces, Planes)
-    w = fit.surfaces.w
-    return np.asarray(w[0] if len(w) == 1 else np.linalg.norm(w, axis=0))
 
 
 def _fit(task: Task) -> Steps[Fit]:
@@ -142,7 +141,10 @@ def _matrix(task: Task) -> Stage[Floats]:
         )
         return np.asarray(1 + sigma * np.maximum((yield from sums(x)), 0))
     if values[_IMPORTANCE.name] == "typed":
-        return np.asarray(np.array([values["importances"].get(j, 1.0) for j in range(d)]) ** -sigma)
+        if task.sources.max() >= MOST_TYPED:
+            raise SettingError(f"Weights can be typed for up to {MOST_TYPED} features.")
+        typed = np.array([values["importances"].get(j, 1.0) for j in task.sources])
+        return np.asarray(typed**-sigma)
     return _inversely(redundancy.t_statistics(x, task.samples.y), sigma)
 
 
@@ -159,7 +161,7 @@ def _learn(task: Task) -> Stage[ModifiedFit]:
         a, refits = task.previous.diagonal, 2
     for done in range(refits):
         fit = yield from as_part(_fit_with(task, a), done, refits)
-        before, a = a, _inversely(np.abs(_weights(fit)), task.values["sigma"])
+        before, a = a, _inversely(np.abs(fit.weights), task.values["sigma"])
         if np.abs(1 / a - 1 / before).max() <= 1e-3 / a.min():
             break
         task = replace(task, previous=fit)

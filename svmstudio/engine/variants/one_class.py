@@ -10,7 +10,6 @@ from svmstudio.engine.kernels import kernel_choice
 from svmstudio.engine.overlays import Chart, Fact, Histogram, figure
 from svmstudio.engine.rules import Enclosure
 from svmstudio.engine.samples import Goal
-from svmstudio.engine.scaling import Scaling
 from svmstudio.engine.solver import gram_of
 from svmstudio.engine.steps import Steps, then
 from svmstudio.engine.surfaces import expand
@@ -34,7 +33,7 @@ class OneClassFit(Fit):
         if dual.norm > 1e-6:
             yield Fact("Signed distance", figure(values[0] / dual.norm))
 
-    def charts(self, scaling: Scaling) -> list[Chart]:
+    def charts(self) -> list[Chart]:
         help_ = "The score of each training point. Those left of the line are outliers."
         return [
             Histogram(
@@ -68,7 +67,7 @@ ONE_CLASS = Variant(
     label="One-class SVM",
     help="Encloses the bulk of the points, whatever their class, and marks the rest as outliers.",
     parameters=(
-        kernel_choice("rbf"),
+        kernel_choice("rbf", vast="rbf"),
         replace(NU, help="At most this share of the points are left outside.", default=0.1),
     ),
     fit=_fit,

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmstudio.engine.arrays import Floats
 from svmstudio.engine.overlays import Fact, Level, Role, figure
-from svmstudio.engine.parameters import Number, SettingError
+from svmstudio.engine.parameters import Number, SettingError, Trait
 from svmstudio.engine.rules import NearestWithin
 from svmstudio.engine.steps import Progress, Steps
 from svmstudio.engine.surfaces import Functions
@@ -72,7 +72,7 @@ SIMCA = Variant(
             help="Principal components in each class's model, at most one fewer than the features. "
             "In a plane, 0 makes each class a disc and 1 a band.",
             default=2,
-            plane_default=1,
+            defaults={Trait.PLANE: 1},
             low=0,
             high=10,
             least=0,

@@ -14,9 +14,9 @@ from svmstudio.engine.arrays import Floats, Ints
 from svmstudio.engine.kernels import kernel_choice
 from svmstudio.engine.overlays import Chart, Fact, Histogram, Level, Role, figure
 from svmstudio.engine.parameters import Choice, Number, Option
+from svmstudio.engine.preparation import Preparation, centre_and_spread
 from svmstudio.engine.rules import Votes
 from svmstudio.engine.samples import Goal
-from svmstudio.engine.scaling import Scaling
 from svmstudio.engine.solver import gram_of
 from svmstudio.engine.steps import Steps, then
 from svmstudio.engine.variants.base import NU, PENALTY, Variant
@@ -63,8 +63,8 @@ class RegressionFit(Fit):
         yield Level(Role.TUBE, values[0] - self.epsilon)
         yield Level(Role.TUBE, values[0] + self.epsilon)
 
-    def facts(self, names: Names, scaling: Scaling) -> Iterator[Fact]:
-        yield from super().facts(names, scaling)
+    def facts(self, names: Names, preparation: Preparation) -> Iterator[Fact]:
+        yield from super().facts(names, preparation)
         yield Fact("Tube half-width", figure(self.epsilon, self.unit), "ε in the target's units.")
 
     def row_facts(self, row: int, values: Floats, names: Names) -> Iterator[Fact]:
@@ -73,17 +73,18 @@ class RegressionFit(Fit):
         yield self.duals[0].multiplier_fact(row)
         yield Fact("Slack ξ", figure(max(abs(residual) - self.epsilon, 0), 100 * self.unit))
 
-    def charts(self, scaling: Scaling) -> list[Chart]:
+    def charts(self) -> list[Chart]:
         help_ = "How far each training point lies above the curve. The lines are the tube's edges."
         tube = -self.epsilon, self.epsilon
-        return [Histogram("Residuals", help_, "observed − predicted", self.residuals, tube)]
+        residuals = Histogram("Residuals", help_, "observed − predicted", self.residuals, tube)
+        return [residuals, *super().charts()]
 
 
 def _fit(task: Task) -> Steps[Fit]:
     target, values = task.samples.target, task.values
     assert target is not None
-    scaling = Scaling.learn(values[_TARGET.name], target[:, None])
-    centre, unit, n = scaling.centre[0], scaling.spread[0], len(target)
+    (centre,), (unit,) = centre_and_spread(values[_TARGET.name], target[:, None])
+    n = len(target)
     # The tolerance is in the target's units, so a target of small numbers needs a finer one.
     task = replace(task, tolerance=task.tolerance * min(1.0, target.std() / unit or 1.0))
     rows, signs = np.tile(np.arange(n), 2), np.repeat([1.0, -1.0], n)

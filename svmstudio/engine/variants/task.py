@@ -22,7 +22,8 @@ BEYOND_FLOAT64 = 1e12  # C · max K
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    samples: Samples  # already scaled
+    samples: Samples  # already prepared
+    sources: Ints  # the table's column for each of theirs
     values: Values
     kernel: Kernel
     previous: Fit | None  # of the same variant, to start from

@@ -14,9 +14,9 @@ import numpy as np
 from svmstudio.engine.arrays import Floats, Mask
 from svmstudio.engine.kernels import kernel_choice
 from svmstudio.engine.overlays import Fact, Level, Role, figure
-from svmstudio.engine.parameters import Choice, Number, Option, PerClass
+from svmstudio.engine.parameters import Choice, Number, Option, PerClass, Trait
+from svmstudio.engine.preparation import Preparation
 from svmstudio.engine.rules import Dial, Nearest
-from svmstudio.engine.scaling import Scaling
 from svmstudio.engine.steps import Steps, gather, then
 from svmstudio.engine.variants.base import CLASS_WEIGHT, PENALTY, Variant
 from svmstudio.engine.variants.dual import Dual
@@ -28,7 +28,7 @@ _C = replace(
     PENALTY,
     help="How hard each plane is pushed away from the other classes. A small C lets it run "
     "through the middle of its own class.",
-    plane_default=0.01,
+    defaults={Trait.PLANE: 0.01},
     low=1e-4,
     high=1e3,
 )
@@ -80,8 +80,8 @@ class TwinFit(Fit):
         for k, value in zip(self.rule.classes, values, strict=True):
             yield Level(Role.PLANE, value, int(k))
 
-    def facts(self, names: Names, scaling: Scaling) -> Iterator[Fact]:
-        yield from super().facts(names, scaling)
+    def facts(self, names: Names, preparation: Preparation) -> Iterator[Fact]:
+        yield from super().facts(names, preparation)
         if self.rank is not None:
             yield Fact("Kernel rank", f"{self.rank:,}", "Columns in the kernel matrix's factor.")
 

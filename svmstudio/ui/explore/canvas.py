@@ -9,6 +9,7 @@ from PySide6.QtGui import QCursor, QMouseEvent, QPainter, QPaintEvent, QResizeEv
 from svmstudio.engine.arrays import Floats
 from svmstudio.engine.overlays import Window
 from svmstudio.project.live import LiveModel
+from svmstudio.project.scene import window_around
 from svmstudio.ui.explore.hover import HoverCard
 from svmstudio.ui.explore.layers import Layers
 from svmstudio.ui.explore.tools import Bench, Gesture, Pointer, erase_one
@@ -27,7 +28,7 @@ _REPEAT_MS = 50
 class Canvas(Plot):
     painted = Signal()
     went_stale = Signal()
-    reframed = Signal(object)  # the Window that every canvas should now show
+    reframed = Signal(object)  # the Window that it should now show
     touched = Signal()  # the selection or the rubber band may have changed
 
     def __init__(self, bench: Bench, live: LiveModel) -> None:
@@ -41,7 +42,9 @@ class Canvas(Plot):
         self._gesture: Gesture | None = None
         self._button = _Button.NoButton
         self._position = QPointF()
-        self.framing = Window(-1, 1, -1, 1)  # all of it stays in view when the size changes
+        # All of it stays in view when the size changes. None follows the rows of a table.
+        self.framing: Window | None = Window(-1, 1, -1, 1)
+        self._axes: object = None
         self._compact = False
         # An edit waits a frame for its fit, so that point and boundary are painted together.
         self._frame = self._timer(_FRAME_MS, self.layers.update)
@@ -59,20 +62,33 @@ class Canvas(Plot):
     def set_compact(self, compact: bool) -> None:
         """Without axis titles, for when it shares the room with others."""
         self._compact = self.layers.compact = compact
-        self.axis("left").setWidth(30 if compact else 46)
-        self.axis("bottom").setHeight(18 if compact else 31)
+        self._name_axes()
 
     def show_edit(self) -> None:
-        data = self.bench.data
-        self.set_title("bottom", "" if self._compact else data.features[0])
-        self.set_title("left", "" if self._compact else data.features[1])
+        self._name_axes()
         self.hover.hide()
         for timer in (self._frame, self._ageing):
             if not timer.isActive():
                 timer.start()
 
+    def _name_axes(self) -> None:
+        """Side by side, only a table's axes need names: they differ from model to model."""
+        points, drawable = self.layers.points, self.bench.data.drawable
+        named = not self._compact if drawable else len(points) > 0
+        self.axis("left").setWidth(46 if named or not self._compact else 30)
+        self.axis("bottom").setHeight(31 if named or not self._compact else 18)
+        for side, title in zip(("bottom", "left"), points.features, strict=True):
+            self.set_title(side, title * named)
+
     def show_scene(self) -> None:
-        self.layers.scene_shown = self.live.scene
+        self.layers.scene_shown = scene = self.live.scene
+        if scene and scene.projection and not self.bench.data.drawable:
+            axes, self._axes = self._axes, (scene.projection.view, scene.analysis.spec.variant)
+            if axes != self._axes:
+                self.frame(None)
+            self._resized()
+        if not self.bench.data.drawable:
+            self._name_axes()
         self.layers.stale &= not self.live.current
         self._frame.stop()
         self._ageing.start()
@@ -86,19 +102,11 @@ class Canvas(Plot):
 
     def show_all(self) -> None:
         data = self.bench.data
-        low, high = (
-            (data.x.min(axis=0), data.x.max(axis=0)) if len(data) else ([-3, -2.5], [3, 2.5])
-        )
-        middle, half = np.add(high, low) / 2, np.subtract(high, low) / 2
-        half = 1.14 * np.where(
-            half > 1e-9 * np.abs(middle), half, np.maximum(1, np.abs(middle) / 100)
-        )
-        room = half * [1, 1.15]  # at the top, for a hint
-        self.reframed.emit(Window(*np.column_stack([middle - half, middle + room]).ravel()))
+        self.reframed.emit(window_around(data.x) if data.drawable else None)
 
-    def frame(self, window: Window) -> None:
+    def frame(self, window: Window | None) -> None:
         self.framing = window
-        self.box.setAspectLocked(self.bench.data.plane)
+        self.box.setAspectLocked(self.bench.data.plane and self.bench.data.drawable)
         self._resized()
 
     def _move_view(self, low: Floats, high: Floats) -> None:
@@ -113,13 +121,16 @@ class Canvas(Plot):
             self._move_view(*(fixed + (corners - fixed) / factor))
 
     def _resized(self) -> None:
-        self.box.setRange(xRange=self.framing[:2], yRange=self.framing[2:], padding=0)
+        scene = self.live.scene
+        if window := self.framing or (scene and scene.picture.window):
+            self.box.setRange(xRange=window[:2], yRange=window[2:], padding=0)
         across, up = self.box.viewRange()
-        self.live.look_at(Window(*across, *up))
+        self.live.look_at(self.framing and Window(*across, *up))
 
     def pointer(self, position: QPointF, extend: bool = False) -> Pointer:
         at = self.box.mapSceneToView(position)
-        return Pointer(np.array([at.x(), at.y()]), np.abs(self.box.viewPixelSize()), extend)
+        pixel = np.abs(self.box.viewPixelSize())
+        return Pointer(np.array([at.x(), at.y()]), pixel, self.layers.points, extend)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         inside = self.box.sceneBoundingRect().contains(event.position())
@@ -198,7 +209,9 @@ class Canvas(Plot):
 
     def _show_hover(self) -> None:
         inside = self.box.sceneBoundingRect().contains(self._position)
-        row = self.pointer(self._position).nearest(self.bench.data) if inside else None
+        near = self.pointer(self._position).nearest() if inside else None
+        rows = self.bench.data.rows_of(self.layers.points.ids[[] if near is None else [near]])
+        row = int(rows[0]) if len(rows) else None
         if self.bench.tool.grabs:
             self.show_cursor(on_point=row is not None)
         if row is None:

@@ -1,7 +1,6 @@
 """The classes: pick the one to draw, add, rename or remove. And which points are for testing."""
 
 from collections.abc import Callable
-from typing import Any
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtWidgets import (
@@ -14,10 +13,9 @@ from PySide6.QtWidgets import (
 )
 
 from svmstudio.data.dataset import DataError, Dataset
-from svmstudio.engine.parameters import Parameter, applicable
 from svmstudio.ui.explore.tools import Bench
-from svmstudio.ui.form import Form
 from svmstudio.ui.markers import swatch
+from svmstudio.ui.testing_form import TestingForm
 from svmstudio.ui.theme import theme
 from svmstudio.ui.widgets import RIGHT, Card, icon_button, tip
 
@@ -56,25 +54,25 @@ class ClassList(Card):
         self.add = icon_button(self, "Add a class", "plus", self._add)
         for button in (self.rename, self.remove, self.add):
             self.header.addWidget(button)
-        self.testing = Form(bench.editor, self._change_testing)
+        self.testing = TestingForm(bench.editor)
         self.body.addWidget(tree, 1)
         self.body.addWidget(self.testing)
         theme().changed.connect(self._rebuild)
 
     def refresh(self) -> None:
-        data, document = self._bench.data, self._bench.editor.document
-        self.testing.show_values(list(applicable([document.test_choice], document.testing)))
+        data = self._bench.data
+        self.testing.refresh()
+        for button in (self.add, self.remove):
+            button.setVisible(data.drawable)
+        self.rename.setVisible(data.response is None)
+        self.heading.setText("CLASSES" if data.drawable or len(data.classes) > 1 else "ROWS")
         if list(data.classes.items()) != list(self._shown.items()):
             self._rebuild()
         self.tree.blockSignals(True)
-        for item, (k, count) in zip(self._items(), data.training.counts.items(), strict=True):
-            tests = data.counts[k] - count
+        for item, (k, count) in zip(self._items(), data.training_counts.items(), strict=True):
+            tests = data.test_counts[k]
             item.setText(1, f"{count:,} + {tests:,} test" if tests else f"{count:,}")
         self.tree.blockSignals(False)
-
-    def _change_testing(self, parameter: Parameter, value: Any) -> None:
-        editor = self._bench.editor
-        editor.apply("Change test points", editor.document.with_testing(**{parameter.name: value}))
 
     def pick(self, position: int) -> None:
         if item := self.tree.topLevelItem(position):
@@ -96,7 +94,7 @@ class ClassList(Card):
             item.setIcon(0, swatch(k))
             item.setTextAlignment(1, RIGHT)
             key = f" or press {position}" if position < 10 else ""
-            item.setToolTip(0, tip(f"{name}: click{key} to draw it, double-click to rename it."))
+            item.setToolTip(0, tip(f"{name}: click{key} to choose it, double-click to rename it."))
             if k == self._bench.brush:
                 self.tree.setCurrentItem(item)
         self.tree.blockSignals(False)

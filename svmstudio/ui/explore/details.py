@@ -51,7 +51,7 @@ class Details(Card):
                 self._show(self.placeholder, False, False)
             return
         model = analysis.model
-        charts, has_bias = model.fit.charts(model.scaling), bool(model.rule.dials)
+        charts, has_bias = model.fit.charts(), bool(model.rule.dials)
         if (titles := [chart.title for chart in charts]) != self._titles:
             self._titles = titles
             self._rebuild(charts)
@@ -62,7 +62,7 @@ class Details(Card):
         self._show(self.bias if on_bias else self._page, has_bias, bool(charts))
         self.bias.show_analysis(analysis if on_bias else None)
         for figure, chart in zip(self.figures, [] if on_bias else charts, strict=False):
-            show_chart(figure, chart, analysis.data.features, alone=len(charts) == 1)
+            show_chart(figure, chart, analysis.input_name, alone=len(charts) == 1)
 
     def _show(self, page: QWidget, has_bias: bool, has_charts: bool) -> None:
         self._stack.setCurrentWidget(page)

@@ -8,7 +8,7 @@ from svmstudio.engine.overlays import figure
 from svmstudio.project.analysis import Analysis
 from svmstudio.ui.markers import swatch
 from svmstudio.ui.theme import font
-from svmstudio.ui.widgets import ElidedLabel, Sheet, column, label, row
+from svmstudio.ui.widgets import ElidedLabel, Sheet, column, label, row, shortened
 
 _GAP = 16
 
@@ -31,8 +31,15 @@ class HoverCard(QFrame):
     def describe(self, data: Dataset, index: int, analysis: Analysis | None, near: QPoint) -> None:
         k = int(data.y[index])
         self._marker.setPixmap(swatch(k).pixmap(16, 16))
-        self._name.setText(data.classes[k])
-        self._place.setText("({}, {})".format(*(figure(value, 0) for value in data.x[index])))
+        number = (
+            None if data.response is None else f"{data.target} {figure(data.response[index], 0)}"
+        )
+        self._name.setText(number or data.classes[k])
+        names = [str(texts[index]) for texts in data.labels.values() if texts[index]]
+        place = f"Row {data.ids[index] + 1}" if data.ids[index] >= 0 else ""
+        if data.drawable:
+            place = "({}, {})".format(*(figure(value, 0) for value in data.x[index]))
+        self._place.setText(shortened(names[0], 24) if names else place)
         facts = analysis.row_facts(index) if analysis else []
         self.sheet.show_rows([(fact.label, fact.text[:24]) for fact in facts])
         self.adjustSize()

@@ -11,12 +11,13 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPixmap, QPolygonF, QTransfo
 from svmstudio.data.dataset import Dataset
 from svmstudio.engine.arrays import Floats, Ints
 from svmstudio.engine.overlays import Curve, Regions, Role, Window
-from svmstudio.project.live import Scene
+from svmstudio.project.scene import Scene
 from svmstudio.ui.explore.tools import Bench
 from svmstudio.ui.markers import Symbol, curve_pen, point_radius, rendered, stamp
 from svmstudio.ui.theme import Colours, colours, pen, tint
 
 _MARKS = (Role.INSIDE, Role.BOUNDED, Role.FREE, Role.WRONG, Role.OUTLIER, Role.CLASH)
+_NOTHING = Dataset()
 _ON_TOP = (Role.BOUNDARY, Role.CURVE)
 
 
@@ -32,6 +33,13 @@ class Layers(pg.GraphicsObject):  # type: ignore[misc]
         self._still: tuple[object, Floats, Ints, QPixmap] | None = None
         self._frame = QRectF()
         self._scale, self._offset = np.ones(2), np.zeros(2)
+
+    @property
+    def points(self) -> Dataset:
+        """Drawn points are shown as they are now, and a table's rows as they were fitted."""
+        if self.bench.data.drawable:
+            return self.bench.data
+        return self.scene_shown.points or _NOTHING if self.scene_shown else _NOTHING
 
     def boundingRect(self) -> QRectF:
         return self.viewRect() or QRectF()
@@ -49,7 +57,7 @@ class Layers(pg.GraphicsObject):  # type: ignore[misc]
         )
         painter.setTransform(QTransform())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        data, scene = self.bench.data, self.scene_shown
+        data, scene = self.points, self.scene_shown
         radius = point_radius(len(data) * (4 if self.compact else 1))
         painter.setOpacity(0.45 if self.stale else 1.0)
         if scene is not None:
@@ -118,9 +126,10 @@ class Layers(pg.GraphicsObject):  # type: ignore[misc]
 
     def _points(self, painter: QPainter, data: Dataset, radius: float) -> None:
         """Points that are not selected cannot be moving, so they are drawn once and kept."""
-        selected = self.bench.selected
-        kinds = 2 * data.y  # odd for hollow markers
+        selected = data.rows_of(self.bench.selection)
+        kinds = 3 * data.y  # plus 1 for hollow markers, and 2 for faint ones
         kinds[data.test_rows] += 1
+        kinds[data.excluded_rows] += 2
         x, y = np.delete(data.x, selected, axis=0), np.delete(kinds, selected)
         ratio, corner = painter.device().devicePixelRatioF(), self._frame.bottomRight()
         look = (*self._scale, *self._offset, corner, radius, ratio, colours(), self.bench.hidden)
@@ -142,8 +151,10 @@ class Layers(pg.GraphicsObject):  # type: ignore[misc]
         pixels, inside = self._visible(x)
         sizes = np.bincount(y := y[inside])
         for k in np.argsort(-sizes, kind="stable"):  # rare classes on top
-            if not (k % 2 and Role.TEST in self.bench.hidden):
-                stamp(painter, Symbol(int(k // 2), radius, bool(k % 2)), pixels[y == k])
+            if not (k % 3 == 1 and Role.TEST in self.bench.hidden):
+                painter.setOpacity(0.2 if k % 3 == 2 else 1.0)
+                stamp(painter, Symbol(int(k // 3), radius, k % 3 == 1), pixels[y == k])
+        painter.setOpacity(1.0)
 
     def _curve(self, painter: QPainter, curve: Curve, scene: Scene) -> None:
         style = curve_pen(curve.role, curve.owner)

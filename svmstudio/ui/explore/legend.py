@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from svmstudio.engine.overlays import Role
-from svmstudio.project.live import Scene
+from svmstudio.project.scene import Scene
 from svmstudio.ui.markers import swatch
 from svmstudio.ui.theme import theme
 from svmstudio.ui.widgets import tip
@@ -15,7 +15,7 @@ from svmstudio.ui.widgets import tip
 _LINE = 21  # pixels
 _HELP = {
     Role.BOUNDARY: "Where the prediction changes.",
-    Role.CURVE: "The predicted y for each x.",
+    Role.CURVE: "What the model predicts.",
     Role.ORIGINAL: "The boundary before the bias was shifted. The arrow shows the shift.",
     Role.CONTROL: "The boundary of the plain SVM, without the A matrix.",
     Role.MARGIN: "Where the score is ±1.",

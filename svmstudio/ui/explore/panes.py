@@ -81,14 +81,14 @@ class Panes(QWidget):
             pane.title.setVisible(count > 1)
             pane.canvas.set_compact(count > 1)
             pane.canvas.show_scene()
-        self._share_view(self.panes[0].canvas.framing)
+        self._share_view(self.panes[0].canvas.framing if self._bench.data.drawable else None)
         self.show_tool()
 
     def _add(self, index: int) -> None:
         pane, editor = Pane(self._bench, self._models.slots[index]), self._bench.editor
         self.panes.append(pane)
         self._grid.addWidget(pane, *divmod(index, 2))
-        pane.canvas.reframed.connect(self._share_view)
+        pane.canvas.reframed.connect(lambda window: self._share_view(window, pane.canvas))
         pane.canvas.touched.connect(self.repaint_all)
         pane.canvas.went_stale.connect(self.went_stale)
         pane.canvas.notice.dismissed.connect(self.dismissed)
@@ -101,8 +101,10 @@ class Panes(QWidget):
         editor = self._bench.editor
         editor.amend(replace(editor.document, active=index % len(editor.document.models)))
 
-    def _share_view(self, window: Window) -> None:
-        for canvas in self.canvases:
+    def _share_view(self, window: Window | None, sender: Canvas | None = None) -> None:
+        """Views of a table have axes of their own, so only showing everything is shared."""
+        alone = sender and window and not self._bench.data.drawable
+        for canvas in [sender] if sender and alone else self.canvases:
             canvas.frame(window)
 
     def repaint_all(self) -> None:
@@ -126,7 +128,7 @@ class Panes(QWidget):
             elif results and live.score:
                 kind = "optimistic" if live.score.optimistic else "cross-val."
                 score = f"{kind} {live.score.score.headline}"
-            pane.title.name.setText(spec.summary(document.data.training.samples.context))
+            pane.title.name.setText(spec.summary(document.data.context))
             unit = f"{results.training.measure}: " if results and spec.goal != Goal.CLASSIFY else ""
             pane.title.score.setText(score and unit + score)
             pane.title.set_active(index == document.active)

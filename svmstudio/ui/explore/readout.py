@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QApplication, QFrame, QSizePolicy
 
-from svmstudio.data.points import as_text
+from svmstudio.data.words import as_text
 from svmstudio.engine.evaluation.folds import FOLDS
 from svmstudio.project.live import LiveModel
 from svmstudio.ui.widgets import Card, Sheet, column, icon_button, label, row, tip
@@ -26,8 +26,8 @@ class Readout(Card):
         self.training = _Tile("Training", "On the points that it was fitted to. This flatters it.")
         self.validated = _Tile(
             "Cross-val.",
-            "Cross-validated: on training points left out of the fit, a fold at a time. Scaling, "
-            "automatic γ, the A matrix and OVP are learned again in every fold.",
+            "Cross-validated: on training points left out of the fit, a fold at a time. The "
+            "preparation, automatic γ, the A matrix and OVP are learned again in every fold.",
         )
         self.test = _Tile("Test", "On the hollow points, which it has never seen.")
         self._tiles = self.training, self.validated, self.test
@@ -93,13 +93,13 @@ def _remarks(live: LiveModel) -> list[str]:
         return ["Results appear once there is a model."]
     if not live.current or (score := live.score) is None:
         return [live.score_problem]
-    lone = 1 in live.analysis.data.training.counts.values() and live.analysis.model.rule.dials
+    lone = 1 in live.analysis.data.training_counts.values() and live.analysis.model.rule.dials
     return [
         text
         for applies, text in (
             (
                 score.optimistic,
-                "Cross-validation is optimistic: the bias was dragged with these points in view.",
+                f"Cross-validation is optimistic: {score.optimistic} with these points in view.",
             ),
             (not score.converged, "The solver did not converge in every fold."),
             (score.folds < FOLDS, f"Only {score.folds} folds, as there are so few points."),

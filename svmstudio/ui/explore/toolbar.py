@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QSlider, QToolButton, QWidget
 from svmstudio.ui.explore.tools import TOOLS, Bench, Tool
 from svmstudio.ui.widgets import ThemedAction, row, tip, tool_button
 
-_ROOM_FOR_LABELS = 660  # pixels
+_ROOM_FOR_LABELS = 630  # pixels
 
 
 class ToolBar(QWidget):
@@ -32,11 +32,26 @@ class ToolBar(QWidget):
         self.radius.setToolTip(tip("Brush size"))
         self.radius.setValue(round(bench.radius))
         self.radius.valueChanged.connect(self._resize_brush)
-        self._layout = row(*self.buttons.values(), self.radius, None, spacing=2)
+        self._layout = row(*self.buttons.values(), self.radius, None, spacing=0)
         self._layout.insertSpacing(len(TOOLS), 6)
         self.setLayout(self._layout)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.group.actions()[0].trigger()
+        self._drawable: bool | None = None
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Points can be drawn and dragged. The rows of a table can be selected."""
+        if self._drawable != self._bench.data.drawable:
+            self._drawable = self._bench.data.drawable
+            for tool, action in zip(TOOLS, self.group.actions(), strict=True):
+                action.setVisible(tool.drawable in (None, self._drawable))
+                self.buttons[tool.label].setVisible(action.isVisible())
+            first = next(action for action in self.group.actions() if action.isVisible())
+            first.setChecked(True)
+            self._use(TOOLS[self.group.actions().index(first)])
+
+    def add_caption(self, caption: QWidget) -> None:
+        self._layout.insertWidget(len(TOOLS) + 1, caption)
 
     def add(self, action: QAction) -> None:
         self.buttons[action.objectName()] = button = tool_button(action)

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from svmstudio.data.dataset import Dataset
-from svmstudio.data.points import MOST_POINTS
+from svmstudio.data.dataset import MOST_POINTS, Dataset
 from svmstudio.engine.arrays import Floats, Ints
 from svmstudio.engine.overlays import Role
 from svmstudio.project.editor import Editor
@@ -20,15 +19,16 @@ _SPRAYED = 2
 class Pointer:
     at: Floats  # in data units
     pixel: Floats  # the size of a pixel in data units, along each axis
+    points: Dataset  # what the canvas shows
     extend: bool = False  # Shift or Ctrl is down
 
     def distances(self, points: Floats) -> Floats:
         """In pixels."""
         return np.asarray(np.hypot(*((points - self.at) / self.pixel).T))
 
-    def nearest(self, data: Dataset) -> int | None:
-        distances = self.distances(data.x)
-        return int(distances.argmin()) if len(data) and distances.min() <= REACH else None
+    def nearest(self) -> int | None:
+        distances = self.distances(self.points.x)
+        return int(distances.argmin()) if len(distances) and distances.min() <= REACH else None
 
 
 @dataclass
@@ -80,7 +80,7 @@ def _carry(bench: Bench, press: Pointer, now: Pointer | None) -> Gesture:
 
 
 def _add(bench: Bench, press: Pointer) -> Gesture:
-    row, now = press.nearest(bench.data), None
+    row, now = press.nearest(), None
     if row is None or not (now := (yield from _dragged(press))):
         bench.edit("Add point", bench.data.with_rows(press.at[None], bench.brush))
         if row is not None:
@@ -103,12 +103,13 @@ def _spray(bench: Bench, press: Pointer) -> Gesture:
 
 
 def _select(bench: Bench, press: Pointer) -> Gesture:
-    data = bench.data
+    data = press.points
     kept = bench.selection if press.extend else bench.selection[:0]
-    if (row := press.nearest(data)) is not None:
-        if press.extend or row not in bench.selected:
+    if (row := press.nearest()) is not None:
+        if press.extend or data.ids[row] not in bench.selection:
             bench.selection = np.setxor1d(kept, data.ids[[row]])
-        yield from _carry(bench, press, (yield from _dragged(press)))
+        if bench.data.drawable:
+            yield from _carry(bench, press, (yield from _dragged(press)))
         return
     bench.selection = kept
     while now := (yield):
@@ -135,7 +136,7 @@ def _brush(label: str, change: Callable[[Bench, Ints], Dataset]) -> Callable[...
 
 
 def erase_one(bench: Bench, press: Pointer) -> Gesture:
-    if (row := press.nearest(bench.data)) is not None:
+    if bench.data.drawable and (row := press.nearest()) is not None:
         bench.edit("Erase point", bench.data.without_rows(np.array([row])))
     yield
 
@@ -151,6 +152,7 @@ class Tool:
     repeats: bool = False  # goes on while the pointer rests
     grabs: bool = False  # can pick up a point
     selects: bool = False
+    drawable: bool | None = True  # the kind of data that it is for; None for both
 
 
 TOOLS: tuple[Tool, ...] = (
@@ -181,6 +183,15 @@ TOOLS: tuple[Tool, ...] = (
         selects=True,
     ),
     Tool(
+        "Select",
+        "selection",
+        "S",
+        "Click a point, or draw a box around several, to select their rows in Data. Shift adds.",
+        _select,
+        selects=True,
+        drawable=False,
+    ),
+    Tool(
         "Erase",
         "eraser",
         "E",
@@ -202,5 +213,6 @@ TOOLS: tuple[Tool, ...] = (
         "H",
         "Drag to pan. With any tool, the wheel zooms and the middle button pans.",
         None,
+        drawable=None,
     ),
 )

@@ -15,9 +15,10 @@ from svmstudio.ui.explore.panes import Panes
 from svmstudio.ui.explore.readout import Readout
 from svmstudio.ui.explore.toolbar import ToolBar
 from svmstudio.ui.explore.tools import Bench
+from svmstudio.ui.explore.view_panel import ViewPanel
 from svmstudio.ui.model_panel import ModelPanel
 from svmstudio.ui.theme import theme
-from svmstudio.ui.widgets import Card, column, row, scrolling
+from svmstudio.ui.widgets import Card, ElidedLabel, column, three_columns
 
 _GAP = 8
 _PANELS_MS = 60  # the canvas follows every frame; the panels around it need not
@@ -29,12 +30,13 @@ class Explore(QWidget):
 
     def __init__(self, editor: Editor, models: Comparison) -> None:
         super().__init__()
-        self.setObjectName("workspace")
         self.editor, self.models, self.bench = editor, models, Bench(editor)
         self.classes, self.examples = ClassList(self.bench), Examples(editor)
         self.toolbar, self.panes = ToolBar(self.bench), Panes(self.bench, models)
         self.legend, self.details = Legend(), Details(editor, models)
         self.model, self.readout = ModelPanel(editor), Readout()
+        self.view, self.caption = ViewPanel(editor), ElidedLabel(style="small")
+        self.toolbar.add_caption(self.caption)
         self._lay_out()
         self._seen = editor.document
         self._message = _WELCOME, False
@@ -65,16 +67,11 @@ class Explore(QWidget):
         self.splitter.setStretchFactor(0, 3)
         self.splitter.setStretchFactor(1, 1)
         self.splitter.setSizes([480, 178])
-        data, model = column(spacing=_GAP), column(self.model, spacing=_GAP)
+        data, model = column(self.view, spacing=_GAP), column(self.model, spacing=_GAP)
         data.addWidget(self.classes, 1)
         data.addWidget(self.examples)
         model.addWidget(self.readout, 1)
-        left, right = scrolling(data), scrolling(model)
-        left.setFixedWidth(256)
-        right.setFixedWidth(304)
-        layout = row(left, self.splitter, right, spacing=_GAP)
-        layout.setContentsMargins(_GAP, 4, _GAP, 2)
-        self.setLayout(layout)
+        three_columns(self, data, self.splitter, model)
 
     @property
     def up_to_date(self) -> bool:
@@ -101,11 +98,13 @@ class Explore(QWidget):
         self.panes.arrange()
         if new is not old:
             self._message = "", False
+        self.toolbar.refresh()
+        if new.origin is not old.origin or new.data.drawable != old.data.drawable:
+            self.panes.active.show_all()
         if new.origin is not old.origin:
             self.bench.deselect()
-            self.panes.active.show_all()
             if old.edited and self.editor.redo_label is None:
-                self._message = "Your own points were replaced. Undo brings them back.", False
+                self._message = "Your own data were replaced. Undo brings them back.", False
         for canvas in self.panes.canvases:
             canvas.show_edit()
         if self.editor.in_gesture:
@@ -125,6 +124,9 @@ class Explore(QWidget):
     def _refresh(self) -> None:
         self._panels.stop()
         live, active = self.models.active, self.panes.active
+        self.view.setVisible(not self.bench.data.drawable)
+        self.view.refresh(live.scene)
+        self.caption.setText(live.scene.caption if live.scene else "")
         self.classes.refresh()
         self.examples.refresh()
         self.model.refresh(live.analysis.model if live.analysis else None)
@@ -141,6 +143,6 @@ class Explore(QWidget):
             elif canvas is active and self._message[1]:
                 canvas.say(f"{self._message[0]} {problem}", serious=True, dismissable=True)
             else:
-                hint = canvas.live.hint if canvas is active else ""
+                hint = canvas.live.hint if canvas is active or not self.bench.data.drawable else ""
                 canvas.say(problem or hint, serious=bool(problem), dismissable=False)
         self.refreshed.emit()
