@@ -2,9 +2,14 @@ import os
 
 import pytest
 
+from svmstudio.jobs import pool
 from tests import shared
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
+def pytest_sessionfinish():
+    pool.shut_down()
 
 
 def pytest_addoption(parser):

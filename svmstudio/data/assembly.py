@@ -74,6 +74,10 @@ def assemble(survey: Survey, plan: Plan) -> Assembly:
     )
     if target:
         data = _with_target(data, table, plan, notes)
+    if repeated := _copies(data):
+        notes.append(
+            Note(f"{repeated:,} rows are copies of others, which can flatter every score.")
+        )
     if groups:
         notes.append(Note(f"Rows with the same {quoted(str(data.group))} stay in one fold."))
     unused = [c for c in plan.having(Role.IDENTIFIER, Role.IGNORED) if not is_blank(table, c)]
@@ -82,6 +86,21 @@ def assemble(survey: Survey, plan: Plan) -> Assembly:
             Note(f"Not used as features: {listed(quoted(table.titles[c]) for c in unused)}.")
         )
     return Assembly(data, columns, strays, notes)
+
+
+def _copies(data: Dataset) -> int:
+    """If they are many, though the numbers are fine enough to tell all rows apart."""
+    if not is_dense(data.x) or data.x.size > 2e6 or len(data) < 20:
+        return 0
+    x = np.nan_to_num(data.x)
+    copies = len(x) - len(
+        set((x * np.random.default_rng(0).random(x.shape[1])).sum(axis=1).tolist())
+    )
+    if 10 * copies < len(x):
+        return 0
+    shares = (np.unique(column, return_counts=True)[1] / len(x) for column in x.T)
+    by_chance = len(x) * np.prod([share @ share for share in shares])
+    return copies if by_chance < 0.02 else 0
 
 
 def is_blank(table: Table, column: int) -> bool:
@@ -167,7 +186,7 @@ def _with_target(data: Dataset, table: Table, plan: Plan, notes: list[Note]) -> 
             )
         y = np.array([*map(order.index, names), 0], np.intp)[codes]
         data = replace(data, y=y, classes=dict(enumerate(order)) or NO_CLASSES)
-        notes += said
+        notes += [note._replace(doubt=True) for note in said]
         notes += [Note(f"The target {title} has only one class.", True)] * (len(names) == 1)
     if not known.any():
         raise DataError(f"No row has a value for the target {title}.")

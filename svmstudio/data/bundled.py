@@ -17,6 +17,7 @@ class Bundled:
     about: str
     credit: str
     target: str
+    regression: bool = False
 
     @property
     def source(self) -> Source:
@@ -59,6 +60,7 @@ BUNDLED = (
         "Regression: how far the disease progressed in a year.",
         f"B. Efron, T. Hastie, I. Johnstone and R. Tibshirani, 2004. {_SKLEARN}",
         "progression",
+        regression=True,
     ),
     Bundled(
         "sonar",

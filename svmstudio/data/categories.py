@@ -14,7 +14,7 @@ from svmstudio.engine.arrays import Ints
 
 _POSITIVE = re.compile(
     r"yes|y|true|t|\+|pos(itive)?|m|malignant|sick|ill|diseased?|tumou?r|cancer|case|abnormal"
-    r"|present|dead|died|active|toxic|spam|bad|relapse|patient|affected|responder",
+    r"|present|dead|died|active|toxic|spam|bad|relapse|patient|affected|responder|mine",
     re.I,
 )
 _NEGATIVE = re.compile(
@@ -44,8 +44,9 @@ def categories(table: Table, column: int, marks: Sequence[str] | None) -> Catego
         unwanted = set(map(spelling, marks))
         missing = {text for text in texts if spelling(text) in unwanted}
     else:
-        gappy = bool(((table.numbers < len(table)) & (2 * table.numbers > len(table))).any())
-        missing = missing_marks({t: s for t, s in zip(texts, sizes, strict=True) if t}, gappy)
+        missing = missing_marks(
+            {t: s for t, s in zip(texts, sizes, strict=True) if t}, table.gaps_among_numbers
+        )
     spellings: dict[str, Counter[str]] = {}
     for text, size in zip(texts, sizes, strict=True):
         if text and text not in missing:

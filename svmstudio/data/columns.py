@@ -88,6 +88,8 @@ class Columns:
         data, text, j = self.data, one_line(text), column - self.lead
         if text == self.text(row, column):
             return data
+        if data.ids[row] < 0:
+            raise DataError("This test row is not part of the table, so it cannot be edited here.")
         if column < len(self.labels):
             texts = data.labels[self.labels[column]].copy()
             texts[row] = text
@@ -118,7 +120,8 @@ class Columns:
                 raise DataError(f"The limit is {MOST_CLASSES} classes.")
             data = data.with_new_class()
             data = data.with_class_name(k := list(data.classes)[-1], text)
-        return data.relabelled(np.array([row]), k)
+        old, data = int(data.y[row]), data.relabelled(np.array([row]), k)
+        return data if data.counts[old] else data.without_class(old)
 
 
 def _number(text: str) -> float:

@@ -46,6 +46,7 @@ class Dataset:
     labels: Mapping[str, Texts] = field(default_factory=dict)  # columns that are only shown
     group: str | None = None  # the label whose rows belong together, such as a patient's
     annotations: Mapping[str, Sequence[str]] = field(default_factory=dict)  # of each feature
+    former: Mapping[str, int] = field(default_factory=dict)  # names that classes used to have
     held: Ints = field(default_factory=no_rows)  # the ids of the test rows, rising
     excluded: Ints = field(default_factory=no_rows)  # the ids of rows that take no part
     ignored: Ints = field(default_factory=no_rows)  # the columns that take no part
@@ -222,14 +223,21 @@ class Dataset:
         return replace(self, classes={**self.classes, number: name})
 
     def with_class_name(self, k: int, name: str) -> "Dataset":
+        """In a table, the name of another class merges the two."""
         name = " ".join(name.split())
         if name == self.classes[k]:
             return self
         if not name:
             raise DataError("A class needs a name.")
-        if name in self.classes.values():
+        other = next((each for each in self.classes if self.classes[each] == name), None)
+        if other is None:
+            return replace(
+                self, classes={**self.classes, k: name}, former={**self.former, self.classes[k]: k}
+            )
+        if self.drawable:
             raise DataError(f"There is already a class named “{name}”.")
-        return replace(self, classes={**self.classes, k: name})
+        merged = self.relabelled((self.y == k).nonzero()[0], other).without_class(k)
+        return replace(merged, former={**self.former, self.classes[k]: other})
 
     def without_class(self, k: int) -> "Dataset":
         if len(self.classes) == 1:

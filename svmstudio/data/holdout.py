@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmstudio.data.dataset import Dataset
+from svmstudio.engine.evaluation.protocols import held_out
 from svmstudio.engine.parameters import Choice, Number, Option
 
 _SHARE = Number(
@@ -40,17 +41,7 @@ def without_tests(data: Dataset) -> Dataset:
 
 
 def holding_out(data: Dataset, share: float) -> Dataset:
-    """Every class keeps a training row. A larger share holds out all that a smaller one does.
-
-    A group is held out whole, and counts towards the class of its first row."""
-    units = np.arange(len(data)) if data.groups is None else data.groups
-    y = data.y if data.groups is None else data.y[np.unique(units, return_index=True)[1]]
-    order = np.random.default_rng(0).permutation(len(y))
-    members = (order[y[order] == k] for k in data.classes)
-    held = np.zeros(len(y), bool)
-    for own in members:
-        held[own[: max(min(round(share * len(own)), len(own) - 1), 0)]] = True
-    return replace(data, held=data.ids[held[units]])
+    return replace(data, held=data.ids[held_out(data.y, data.groups, share, seed=0)])
 
 
 def holding_last(data: Dataset, count: int, share: float) -> Dataset:
@@ -61,6 +52,12 @@ def holding_last(data: Dataset, count: int, share: float) -> Dataset:
 
 def with_extra(data: Dataset, extra: Dataset) -> Dataset:
     """With test rows from outside: fresh draws, or a test file."""
+    merged = {
+        k: data.former.get(name, k) for k, name in extra.classes.items() if k not in data.classes
+    }
+    extra = replace(
+        extra, y=np.array([merged.get(k, k) for k in range(max(extra.classes) + 1)])[extra.y]
+    )
     extra = extra.take(np.isin(extra.y, list(data.classes)).nonzero()[0])
     ids = np.arange(-len(extra), 0)
     both = replace(

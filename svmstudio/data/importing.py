@@ -137,8 +137,8 @@ def _plan(survey: Survey, choices: Choices, target: int) -> Plan:
     if target != NO_TARGET:
         if family := re.match(r"(class|label|target)[-_ ]", table.names[target], re.I):
             roles = [
-                Role.IGNORED if name.startswith(family[0]) else role
-                for name, role in zip(table.names, roles, strict=True)
+                Role.IGNORED if name.startswith(family[0]) and survey.levels(c) <= 2 else roles[c]
+                for c, name in enumerate(table.names)
             ]
         roles[target] = survey.as_target(target)
     for column, role in choices.roles.items():
@@ -153,6 +153,23 @@ def _doubts(survey: Survey, choices: Choices, plan: Plan) -> list[Note]:
         notes.append(Note("No column looks like a target. Choose one, or a file of labels.", True))
     elif choices.target is None and not survey.target[1]:
         notes.append(Note(f"The target {quoted(table.titles[plan.target])} is a guess.", True))
+    if plan.target not in (NO_TARGET, *choices.roles) and survey.could_be_either(plan.target):
+        kind = "classes" if plan.roles[plan.target] == Role.CATEGORY else "a number to predict"
+        notes.append(Note(f"The target's whole numbers were taken as {kind}.", True))
+    for column in plan.having(Role.IDENTIFIER, Role.GROUP):
+        name = table.names[column]
+        plain = (
+            re.search("id$|#", name, re.I)
+            or (any(table.names) and not name)
+            or column in table.roles
+        )
+        if not (plain or survey.words[column] or column in choices.roles):
+            notes.append(
+                Note(
+                    f"{quoted(table.titles[column])} has numbers, but was taken for an identifier.",
+                    True,
+                )
+            )
     narrow = len(table.names) <= 200 and table.unit != "Sample" and not table.zeros
     for column in range(len(table.names) if narrow else int(table.unit != "Sample")):
         feature = plan.roles[column] == Role.NUMBER and column != plan.target

@@ -9,6 +9,7 @@ import numpy as np
 from svmstudio.data.dataset import DataError
 from svmstudio.data.readers import read_table
 from svmstudio.data.readers.grid import table_of
+from svmstudio.data.roles import Survey
 from svmstudio.data.source import Source
 from svmstudio.data.table import Layout, Note, Role, Table
 from svmstudio.data.words import counted, quoted, spelling
@@ -33,6 +34,8 @@ def read_labels(source: Source) -> Stage[Table]:
         return (yield from read_table(source, Layout()))
     text = yield from source.text(None)
     lines = [line for line in text.head if line.strip()]
+    if len(lines) < 3:
+        raise DataError("A CLS file has three lines: the sizes, the classes and the labels.")
     names, cells = lines[1].strip().lstrip("#").split(), " ".join(lines[2:]).split()
     if lines[0].startswith("#"):
         return table_of([" ".join(names)], [lines[2].split() if cells else []])
@@ -81,7 +84,7 @@ def joined(table: Table, labels: Table, name: str) -> Table:
                 raise DataError(f"{name} lists {twice} twice, with different labels.")
         at = np.array([rows.get(each, -1) if each else -1 for each in _keys(table, own)])
         how = f"joined on {quoted(labels.titles[theirs])}"
-    elif len(labels) == len(table) and len(labels.names) == 1:
+    elif len(labels) == len(table) and not all(map(_has_names, (table, labels))):
         at, theirs, how = np.arange(len(table)), -1, "in order"
     else:
         raise DataError(
@@ -92,10 +95,21 @@ def joined(table: Table, labels: Table, name: str) -> Table:
     cells = [np.append(labels.strings(c), "")[at].tolist() for c in kept]
     roles = {at: labels.roles[c] for at, c in enumerate(kept) if c in labels.roles}
     extra = replace(table_of([labels.names[c] or "label" for c in kept], cells), roles=roles)
-    result = table.beside(extra).noting(Note(f"Labels are from {name}, {how}."))
+    result = table.beside(extra).noting(
+        Note(f"Labels are from {name}, {how}.", not shared and len(kept) > 1)
+    )
     roles = {**result.roles, **({own: Role.IDENTIFIER} if shared else {})}
     return replace(
         result, roles=roles, target=None, described=table.described + len(kept), joined=len(kept)
+    )
+
+
+def _has_names(table: Table) -> bool:
+    """Names in both files that do not match mean that the order cannot be trusted either."""
+    survey = Survey(table)
+    return (
+        any(role == Role.IDENTIFIER and survey.words[c] for c, role in enumerate(survey.roles))
+        and len(table.names) > 1
     )
 
 
@@ -103,8 +117,9 @@ def _best_match(table: Table, labels: Table) -> tuple[int, int, int]:
     """A column of each, and how many names they share, if that is enough to be no accident."""
     if len(labels.names) < 2:
         return 0, 0, 0
-    measured = len(table.names) - table.described if table.unit == "Sample" else 0
-    mine = {c: set(_keys(table, c)) - {""} for c in _ends(table) if c >= measured}
+    roles, shared_names = Survey(table).roles, set(labels.names) - {""}
+    keys = [c for c in _ends(table) if roles[c] != Role.NUMBER or table.names[c] in shared_names]
+    mine = {c: set(_keys(table, c)) - {""} for c in keys}
     theirs = {c: set(_keys(labels, c)) - {""} for c in _ends(labels)}
     pairs = [(a, b) for a in mine for b in theirs if 2 * len(theirs[b]) > len(labels)]
     a, b = max(pairs, key=lambda p: len(mine[p[0]] & theirs[p[1]]), default=(0, 0))

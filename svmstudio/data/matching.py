@@ -10,7 +10,7 @@ from svmstudio.data.dataset import DataError, Dataset
 from svmstudio.data.importing import Choices, read
 from svmstudio.data.roles import NO_TARGET
 from svmstudio.data.source import Source
-from svmstudio.data.table import Role, Table
+from svmstudio.data.table import Layout, Role, Table
 from svmstudio.data.words import counted, listed, made_distinct, quoted, spelling
 from svmstudio.engine.arrays import Floats, Ints, Matrix, dense, is_dense
 from svmstudio.engine.steps import Steps
@@ -20,7 +20,11 @@ def read_test_file(
     source: Source, like: Dataset, choices: Choices
 ) -> Steps[tuple[Dataset, list[str]]]:
     """The rows, and what the user should know. `choices` are those that `like` was read with."""
-    plain = Choices(turned=choices.turned, marks=choices.marks)
+    plain = Choices(
+        Layout(choices.layout.encoding, decimal=choices.layout.decimal),
+        choices.turned,
+        marks=choices.marks,
+    )
     reading = yield from read(source, plain)
     if choices.labels and like.target not in reading.table.titles:
         reading = yield from read(source, replace(plain, labels=choices.labels), reading)
@@ -51,7 +55,7 @@ def read_test_file(
     for column in shown:
         roles[column] = Role.IDENTIFIER
     own, columns, _, said = assemble(reading.survey, Plan(roles, target, choices.marks))
-    notes = [note.text for note in said if note.doubt]
+    notes = [note.text for note in (*table.notes, *said) if note.doubt]
     places = np.array([found[column] for column in columns], np.intp)
     x, levels = _placed(own, places, like, table.zeros), dict(like.levels)
     for at, names in own.levels.items():
@@ -111,7 +115,8 @@ def _recoded(x: Matrix, column: int, numbers: Floats) -> Matrix:
 
 
 def _in_classes(data: Dataset, own: Dataset) -> Dataset:
-    known = {spelling(name): k for k, name in data.classes.items()}
+    known = {spelling(name): k for name, k in data.former.items() if k in data.classes}
+    known |= {spelling(name): k for k, name in data.classes.items()}
     y = np.array([known.get(spelling(name), -1) for name in own.classes.values()])[own.y]
     if strange := [quoted(name) for name in own.classes.values() if spelling(name) not in known]:
         raise DataError(

@@ -22,7 +22,11 @@ _GENE = re.compile(
 _PROBE = re.compile(
     r".*_at|ENS[A-Z]*\d+.*|ILMN_\d+|A_\d+_P\d+|[NX]M_\d+.*|cg\d{8}|hsa-.*|g(ene)?_?\d+", re.I
 )
-_ANNOTATION = re.compile(rf"{_GENE.pattern}|chr(om(osome)?)?|start|end|length|strand|m/?z|rt", re.I)
+_ANNOTATION = re.compile(
+    rf"{_GENE.pattern}|entrez.*|id|name|description|chr(om(osome)?)?|start|end|length|strand|m/?z"
+    r"|rt|log2?.?f(old)?.?c(hange)?|[pq].?val(ue)?|p.?adj|adj.p.val|fdr|basemean",
+    re.I,
+)
 _SAMPLE = re.compile(
     r"gsm\d|tcga|[sed]rr\d|s_?\d|sample|patient|subject|tumou?r|normal|control|ctrl|treat|case|wt|ko|.*\.(cel|bam)$",
     re.I,
@@ -30,7 +34,7 @@ _SAMPLE = re.compile(
 _PERSON = re.compile(r"(sample|patient|subject|compound|case)s?([ _.-].*|id)?", re.I)
 
 
-def _is_class_name(name: str) -> bool:
+def is_class_name(name: str) -> bool:
     return bool(CLASS_NAME.fullmatch(name) or LIKELY_CLASS_NAME.fullmatch(name))
 
 
@@ -41,40 +45,54 @@ def has_genes_in_rows(table: Table) -> bool:
     if table.target is not None or len(names) < 4 or n < 3 or not is_dense(table.values):
         return False
     numeric = 2 * table.numbers > n
-    if numeric.sum() < 3 or _PERSON.fullmatch(names[0]):
+    if numeric.sum() < 3:
         return False
-    # A class column says that the rows are samples, and a class row that they are not.
-    if any(map(_is_class_name, names[1:])):
-        return False
-    ends = [table.cell(row, 0) for row in (0, 1, n - 2, n - 1)] if not numeric[0] else []
-    if any(map(CLASS_NAME.fullmatch, [names[0]] * (not numeric[0] and _distinct(table, 0)) + ends)):
-        return _distinct(table, 0)
-    if any(_is_class_name(row[0].strip()) for row in table.extras):
+    # A row of classes says that the columns are samples, and a column of them that they are not.
+    ends = [table.cell(row, 0) for row in (0, 1, n - 2, n - 1)] if _distinct(table, 0) else []
+    ends += [row[0].strip() for row in table.extras] + [names[0]] * (
+        2 * len(set(names)) <= len(names) + 1
+    )
+    if any(map(is_class_name, ends)):
         return True
-    samples = [name for name, number in zip(names, numeric, strict=True) if number and name]
-    words = [
-        c
-        for c in (~numeric).nonzero()[0].tolist()
-        if table.texts.indptr[c + 1] > table.texts.indptr[c]
-    ]
-    late = [c for c in words if c > numeric.argmax() and names.count(names[c]) == 1]
-    if (
-        not samples
-        or n < len(samples)
-        or (
-            late
-            and not all(_ANNOTATION.match(names[c]) or "call" in names[c].lower() for c in late)
-        )
+    if 0 < sum(bool(CLASS_NAME.fullmatch(name)) for name in names) < 3 or _PERSON.fullmatch(
+        names[0]
     ):
         return False
-    ids = [table.cell(row, c) for c in words[:2] for row in range(0, n, 1 + n // 20)]
-    genes = any(map(_GENE.fullmatch, names[:2])) or 3 * sum(
-        bool(_PROBE.fullmatch(t)) for t in ids
-    ) > len(ids)
-    like_samples = 2 * sum(bool(_SAMPLE.match(name)) for name in samples) > len(samples)
-    long = n >= max(500, 10 * len(samples))
-    grouped = classes_in(samples) is not None and long
-    return genes or (bool(words) and _distinct(table, words[0]) and (like_samples or grouped))
+    words = ((~numeric) & (np.diff(table.texts.indptr) > 0)).nonzero()[0].tolist()
+    keys = [c for c in sorted({0, *words[:2]}) if _distinct(table, c) or _numbered(table, c)]
+    samples = [name for c, name in enumerate(names) if numeric[c] and name and c not in keys]
+    late = [names[c] for c in words if c > numeric.argmax() and names.count(names[c]) == 1]
+    if not (keys and samples) or n < len(samples) or _ends_in_classes(table):
+        return False
+    if not all(_ANNOTATION.fullmatch(name) or "call" in name.lower() for name in late):
+        return False
+    ids = [table.cell(row, c) for c in keys for row in range(0, n, 1 + n // 20)]
+    genes = (
+        any(_GENE.fullmatch(names[c]) for c in keys)
+        and sum(map(bool, map(_GENE.fullmatch, samples))) < 2
+    )
+    genes |= 3 * sum(bool(_PROBE.fullmatch(text)) for text in ids) > len(ids)
+    like_samples = all(_SAMPLE.match(name) or _ANNOTATION.fullmatch(name) for name in samples)
+    replicates = n >= max(500, 10 * len(samples)) and all(
+        re.search(r"\d", name) for name in samples
+    )
+    return genes or like_samples or (replicates and classes_in(samples) is not None)
+
+
+def _ends_in_classes(table: Table) -> bool:
+    last, other = (
+        len(np.unique(table.column(c)[:2000])) for c in (len(table.names) - 1, len(table.names) - 2)
+    )
+    return bool(table.numbers[-1]) and (
+        table.names[-1].lower() == "y" or 3 * last <= min(other, 36)
+    )
+
+
+def _numbered(table: Table, column: int) -> bool:
+    """Whether it holds whole numbers that do not repeat, under a name that suits identifiers."""
+    values, name = table.column(column)[:2000], table.names[column]
+    named = not name or bool(_ANNOTATION.fullmatch(name))
+    return named and not (values % 1).any() and len(np.unique(values)) > 0.95 * len(values)
 
 
 def _distinct(table: Table, column: int) -> bool:
@@ -102,16 +120,22 @@ def turned(table: Table) -> Table:
         raise DataError("A sparse table cannot be turned.")
     names, numeric = table.names, 2 * table.numbers > len(table)
     plain = np.array([not _ANNOTATION.fullmatch(name) for name in names])
+    plain[0] &= not _numbered(table, 0)
     lead = table.leading if table.leading is not None else int((numeric & plain).argmax())
     words = np.diff(table.texts.indptr) > len(table) / 2
     filled = (table.numbers > 0) | (~words & np.array(list(map(bool, names))))
-    wanted = filled & (numeric | ~words) & (np.arange(len(names)) >= lead)
+    wanted = (
+        filled
+        & (numeric | ~words)
+        & (np.arange(len(names)) >= lead)
+        & (plain | (table.leading is not None))
+    )
     samples = (wanted & np.array(["call" not in name.lower().split() for name in names])).nonzero()[
         0
     ]
     if not len(samples):
         raise DataError("No column has numbers, so the columns cannot be samples.")
-    about = [c for c in range(len(names)) if c < lead or (words[c] and _ANNOTATION.match(names[c]))]
+    about = [c for c in range(len(names)) if c < lead or not (plain[c] or wanted[c])]
     columns = {table.titles[c]: table.strings(c).tolist() for c in about}
     key = max(
         columns, key=lambda name: len(set(columns[name])) // max(1, len(table) // 20), default=None

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from svmstudio.data.dataset import MOST_CLASSES
-from svmstudio.data.orientation import FROM_NAMES
+from svmstudio.data.orientation import FROM_NAMES, is_class_name
 from svmstudio.data.table import Role, Table
 from svmstudio.data.words import CLASS_NAME, LIKELY_CLASS_NAME, is_gap, spelling
 from svmstudio.engine.arrays import Floats, Ints, Mask
@@ -20,14 +20,19 @@ _ID_NAME = re.compile(
     rf"|(.*[ _.-])id|id[ _.-].*|({_WHO}|sample|case|record|row|serial|obs|specimen|compound)"
     rf"([ _.-]?{_SERIAL})*)|.*[a-z](Id|ID)"
 )
+_MAYBE_ID_NAME = re.compile(  # which counts only if its numbers never repeat
+    r"(?!.*(lip|ac|flu|sol|o|carot)id$).*(id|no\.?|nbr|num|number)|seqn|unnamed: .*", re.I
+)
 _GROUP_NAME = re.compile(rf"{_WHO}([ _.-]?{_SERIAL})*|group[ _.-]?id|id|mrn", re.I)
 _DATE_NAME = re.compile(r"(.*[ _.-])?(date|datetime|timestamp|dob)([ _.-].*)?", re.I)
 _REMARK_NAME = re.compile(r"(note|comment|remark|description)s?", re.I)
 _DATE = re.compile(
     r"(\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}[ -][^\W\d]{3,9}\.?[ -]\d{2,4}"
     r"|[^\W\d]{3,9} \d{1,2}, \d{4})"
-    r"([ T]\d.*)?|\d{1,2}:\d\d(:\d\d)?"
+    r"([ T]\d.*)?"
 )
+_TELLING_NAMES = _ID_NAME, _MAYBE_ID_NAME, _DATE_NAME
+_TRAIT_NAME = re.compile(r"sex|gender", re.I)
 _FEW = 12  # whole numbers that are taken for classes
 _LOOKED_AT = 20_000  # rows
 
@@ -96,16 +101,19 @@ class Survey:
         odd = {0, *((self.words > 0) | (table.numbers == 0)).nonzero()[0].tolist()}
         if table.unit != "Sample" and not table.zeros:  # a gene can have any name
             odd |= {
-                c
-                for c, n in enumerate(table.names)
-                if _ID_NAME.fullmatch(n) or _DATE_NAME.fullmatch(n)
+                c for c, n in enumerate(table.names) if any(p.fullmatch(n) for p in _TELLING_NAMES)
             }
         elif features and not self.words[0]:
             odd -= {0}
-        for column in (odd | {*range(features, len(roles))}) - table.roles.keys():
+        for column in odd | {*range(features, len(roles))}:
             roles[column] = self._role(column)
-        for column, role in table.roles.items():
-            roles[column] = role
+        for column, role in table.roles.items():  # a declared type does not make a name a feature
+            if (
+                roles[column] != Role.IDENTIFIER
+                or role not in (Role.NUMBER, Role.CATEGORY)
+                or column == table.target
+            ):
+                roles[column] = role
         return roles
 
     def _role(self, column: int) -> Role:
@@ -113,7 +121,12 @@ class Survey:
         numeric = self.numeric(column)
         if table.unit == "Sample" and column < len(table.names) - table.described and numeric:
             return Role.NUMBER
-        if not size or _DATE_NAME.fullmatch(name):
+        margin = not name and any(table.names) and 10 * size < min(len(table), _LOOKED_AT)
+        if (
+            not size
+            or margin
+            or (_DATE_NAME.fullmatch(name) and self._numbers(column).min(initial=1e9) > 1e4)
+        ):
             return Role.IGNORED
         if _REMARK_NAME.fullmatch(name) and not numeric:
             return Role.IDENTIFIER
@@ -122,9 +135,26 @@ class Survey:
             return Role.NUMBER if numeric else Role.CATEGORY
         unnamed = column == 0 and not name
         titled = bool(_ID_NAME.fullmatch(name)) and (not numeric or self.whole(column))
-        if titled and _GROUP_NAME.fullmatch(name) and 2 < levels < size:
+        if (
+            titled
+            and _GROUP_NAME.fullmatch(name)
+            and 3 < levels < size
+            and column < len(table.names) - 1
+        ):
             return Role.GROUP
-        if titled and (2 * levels > size or (levels > _FEW and name.lower().endswith("id"))):
+        unique = levels > 0.9 * size
+        if titled and (
+            unique or (name.lower().endswith("id") and (2 * levels > size or levels > _FEW))
+        ):
+            return Role.IDENTIFIER
+        if _MAYBE_ID_NAME.fullmatch(name) and unique and size >= 20 and self.whole(column):
+            return Role.IDENTIFIER
+        if (
+            numeric
+            and 10 * self.words[column] > size
+            and 2 * levels > size
+            and self._codes_among_numbers(column)
+        ):
             return Role.IDENTIFIER
         if numeric:
             row_names = unnamed and any(table.names) and levels == size
@@ -135,6 +165,10 @@ class Survey:
             return Role.IGNORED
         different = levels == size > (2 if column == 0 else 4) or levels > max(size / 2, 20)
         return Role.IDENTIFIER if different else Role.CATEGORY
+
+    def _codes_among_numbers(self, column: int) -> bool:
+        """As in ticket numbers, where the words hardly repeat either."""
+        return len(np.unique(self.table.codes(column))) > max(20, self.words[column] / 2)
 
     def serial(self, column: int, unnamed: bool) -> bool:
         """Whether it counts the rows, or without a name holds large numbers that hardly repeat."""
@@ -165,12 +199,18 @@ class Survey:
         if (declared := self.table.roles.get(column)) == Role.CATEGORY or not self.numeric(column):
             return Role.CATEGORY
         levels, size = self.levels(column), self._size(column)
-        named = CLASS_NAME.fullmatch(self.table.names[column]) and 3 * levels <= size
-        few = levels <= (MOST_CLASSES if named and not declared else _FEW) and (
-            levels < size or size < 5
+        values, sizes = np.unique(self._numbers(column), return_counts=True)
+        few = levels <= _FEW and (levels < size or size < 5)
+        if self.could_be_either(column) and not declared:
+            even = values[0] in (0, 1) and np.ptp(values) < levels and 5 * sizes.min() > sizes.max()
+            few = even or self.table.names[column].lower() in ("class", "gnd")
+        return Role.CATEGORY if levels <= 2 or (few and not (values % 1).any()) else Role.NUMBER
+
+    def could_be_either(self, column: int) -> bool:
+        """Whole numbers that are many for classes, and few for a measurement."""
+        return self.whole(column) and _FEW < self.levels(column) <= min(
+            MOST_CLASSES, self._size(column) / 3
         )
-        counts = not (self._numbers(column) % 1).any()
-        return Role.CATEGORY if levels <= 2 or (few and counts) else Role.NUMBER
 
     @cached_property
     def target(self) -> tuple[int, bool]:
@@ -183,37 +223,39 @@ class Survey:
             usable = self._describing(usable)
         elif len(usable) < 2:
             return NO_TARGET, False
-        for pattern in (CLASS_NAME, LIKELY_CLASS_NAME):
-            named = [c for c in usable if pattern.fullmatch(table.names[c])]
-            if named := [c for c in named if table.names[c] != FROM_NAMES]:
-                exact = [c for c in named if table.names[c].isalpha()] or named
-                clear = usable[-1] in exact or pattern is CLASS_NAME or table.unit == "Sample"
-                if clear or self.roles[usable[-1]] != Role.CATEGORY:
-                    return exact[-1] if usable[-1] in exact else exact[0], len(named) == 1 and clear
         if not usable:
             return NO_TARGET, False
+        first, last, names = usable[0], usable[-1], table.names
         worded = [c for c in usable if self.roles[c] == Role.CATEGORY]
-        if table.joined or table.unit == "Sample":
-            return (worded or usable)[0], len(usable) == 1 and usable[0] >= width - table.joined
-        first, last = usable[0], usable[-1]
-        if last in worded or worded == [first]:
-            return last if last in worded else first, len(worded) == 1
-        if (
-            len(usable) > 2
-            and self.as_target(last) == Role.NUMBER
-            and self.as_target(first) == Role.CATEGORY
-        ):
-            return (first if not table.names[first] or len(usable) == 3 else last), False
-        lone = len(worded) == 1 and self.as_target(last) == Role.NUMBER
-        return worded[0] if lone else last, len(usable) == 2
+        described = bool(table.joined) or table.unit == "Sample"
+        classes_last = not described and self.as_target(last) == Role.CATEGORY
+        for pattern in (CLASS_NAME, LIKELY_CLASS_NAME):
+            named = [c for c in usable if pattern.fullmatch(names[c]) and names[c] != FROM_NAMES]
+            if last in named or (named and described):
+                return last if last in named else named[0], len(named) == 1
+            exact = [c for c in named if names[c].isalpha()]
+            if exact and (pattern is CLASS_NAME or last not in worded):
+                return exact[0], pattern is CLASS_NAME and len(exact) == 1 and not classes_last
+            if named and not classes_last and self.as_target(named[0]) == Role.CATEGORY:
+                return named[0], False
+        if described:
+            plain = [c for c in worded if not _TRAIT_NAME.fullmatch(names[c])]
+            return (plain or worded or usable)[0], len(
+                usable
+            ) == 1 and first >= width - table.joined
+        if classes_last:
+            return last, worded == [last]
+        if len(worded) == 1 and not _TRAIT_NAME.fullmatch(names[worded[0]]):
+            return worded[0], False
+        if len(usable) > 2 and not worded and self.as_target(first) == Role.CATEGORY:
+            return (first if not names[first] or len(usable) == 3 else last), False
+        return last, width == 2
 
     def _describing(self, usable: list[int]) -> list[int]:
         """The columns that could be the class, where the others are known to be measurements."""
         table = self.table
         first = len(table.names) - (table.joined or table.described)
         rows = [
-            c
-            for c in usable
-            if self.roles[c] == Role.CATEGORY or CLASS_NAME.fullmatch(table.names[c])
+            c for c in usable if self.roles[c] == Role.CATEGORY or is_class_name(table.names[c])
         ]
         return sorted({*(c for c in usable if c >= first), *(() if table.joined else rows)})

@@ -99,6 +99,10 @@ class Table:
         gaps = self.values.indices[np.isnan(self.values.data)]
         return len(self) - np.bincount(gaps, minlength=len(self.names))
 
+    @cached_property
+    def gaps_among_numbers(self) -> bool:
+        return bool(((self.numbers < len(self)) & (2 * self.numbers > len(self))).any())
+
     def column(self, index: int) -> Any:
         """Not to be changed."""
         return (

@@ -11,17 +11,19 @@ from svmstudio.data.numbers import looks_numeric, parse_number, written
 MARKS = ("?", "NA", "N/A", "NaN", "null", "#N/A", "missing", ".", "-")
 # Among numbers, these are no surprise either.
 _GAPS = {mark.lower() for mark in MARKS} | {"", "none", "nil", "<na>", "<null>", "--", "–", "—"}
-_GAPS |= {"n.a.", "nd", "n.d.", "#null!", "\\n"}
+_GAPS |= {"n.a.", "nd", "n.d.", "#null!", "\\n", "~"}
+_CERTAIN_GAPS = {mark.lower() for mark in MARKS} | {"<na>", "<null>", "#null!", "\\n", "~"}
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _GENOTYPE = re.compile(r"\w|((\w)[/|]?\2)+", re.I)  # where Aa is not AA
 
 CLASS_NAME = re.compile(
-    r"(class|label|target|outcome|diagnosis|species|response|phenotype|classification)(e?s)?"
+    r"(class|label|target|outcome|diagnosis|species|response|phenotype|classification"
+    r"|survived|gnd)(e?s)?"
     r"([ _.-].*)?|.*[ _.-](class|label|target|outcome|diagnosis)",
     re.I,
 )
 LIKELY_CLASS_NAME = re.compile(
-    r"(group|category|status|condition|disease([ _.]?stat(e|us))?|subtype|type|result|survived"
+    r"(group|category|status|condition|disease([ _.]?stat(e|us))?|subtype|type|result"
     r"|quality|cancer)s?",
     re.I,
 )
@@ -58,15 +60,15 @@ def spelling(text: str) -> str:
     if (number := parse_number(text, ".")) is not None and text[-1].isdigit():
         return written(number)
     text = one_line(unicodedata.normalize("NFKC", text))
-    return text if _GENOTYPE.fullmatch(text) else text.casefold().removesuffix(".")
+    mixed = re.search(r"[a-z][A-Z]", text)  # as in hId, which is not hid
+    return text if mixed or _GENOTYPE.fullmatch(text) else text.casefold().removesuffix(".")
 
 
 def missing_marks(sizes: Mapping[str, int], gaps_elsewhere: bool) -> set[str]:
     """The categories, of these with their sizes, that stand for a missing value."""
-    marks = {mark.lower() for mark in MARKS}
-    missing = {name for name in sizes if name.lower() in marks}
+    missing = {name for name in sizes if name.lower() in _CERTAIN_GAPS}
     others = [name for name in sizes if name not in missing]
-    if "+" in others:
+    if "+" in others or (5 * sizes.get("-", 0) > sum(sizes.values()) and not gaps_elsewhere):
         missing -= {"-"}
     if "NA" in sizes and others:  # as in EU, AS, NA
         codes = sum(len(name) == 2 and name.isupper() for name in others) > len(others) / 2

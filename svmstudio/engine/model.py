@@ -11,7 +11,7 @@ from svmstudio.engine.bias import Scored, needs_held_out, shift_bias
 from svmstudio.engine.evaluation.folds import stratified_folds
 from svmstudio.engine.kernels import KERNELS, Kernel, fit_kernel
 from svmstudio.engine.kernels.formula import DotProductKernel
-from svmstudio.engine.parameters import SettingError, Values, resolve
+from svmstudio.engine.parameters import Context, SettingError, Values
 from svmstudio.engine.preparation import Preparation
 from svmstudio.engine.rules import Rule
 from svmstudio.engine.samples import Goal, Samples
@@ -79,33 +79,42 @@ def fit_model(
     preparation, automatic γ and out-of-fold scores, so that the warm start stays close.
     `shown` asks for the extras that only a picture needs.
     """
-    values = resolve([MODEL], spec.chosen, samples.context)
     if spec.goal == Goal.CLASSIFY and len(samples.classes) < 2:
         raise SettingError("A classifier needs at least two classes; got 1 class.")
     if previous is not None and previous.values[MODEL.name] != spec.variant:
         previous = None
-    held = previous if hold and previous and previous.values == values else None
-    preparation = held.preparation if held else Preparation.learn(values, _narrowed(samples, spec))
-    scaled = replace(samples, x=preparation.apply(samples.x))
-    if not is_dense(scaled.x):
-        _check_sparse(scaled.x, values)
+    same = hold and previous and previous.values == spec.resolved(samples.context)
+    held = previous if same else None
+    preparation, task = task_for(samples, spec, held=held)
+    start, kernel = previous.fit if previous else None, task.kernel
+    task = replace(task, previous=start, tolerance=tolerance, rough=hold, shown=shown)
     with np.errstate(over="ignore", invalid="ignore"):
-        kernel = held.kernel if held else fit_kernel(values, scaled.x)
-        largest = float(np.abs(kernel.diagonal(scaled.x)).max())
-    if not largest < _LARGEST_KERNEL:
-        raise SettingError(
-            "The kernel's values overflow on these data. Standardise the features, or lower γ or "
-            "the degree."
-        )
-    start = previous.fit if previous else None
-    task = Task(scaled, preparation.sources, values, kernel, start, tolerance, hold, shown)
+        if not np.abs(kernel.diagonal(task.samples.x)).max() < _LARGEST_KERNEL:
+            raise SettingError(
+                "The kernel's values overflow on these data. Standardise the features, or lower γ "
+                "or the degree."
+            )
     model = yield from then(
         VARIANTS[spec.variant].fit(task),
-        lambda fit: Model(values, spec.goal, preparation, kernel, fit, fit.rule, spec.columns),
+        lambda fit: Model(task.values, spec.goal, preparation, kernel, fit, fit.rule, spec.columns),
     )
     if held and np.array_equal(held.rule.classes, model.rule.classes):
         model = replace(model, held_out=held.held_out)
     return (yield from with_bias(model, samples, spec))
+
+
+def task_for(
+    samples: Samples, spec: ModelSpec, context: Context | None = None, held: Model | None = None
+) -> tuple[Preparation, Task]:
+    """The rows prepared, with the kernel's automatic settings learned from them."""
+    values = held.values if held else spec.resolved(context or samples.context)
+    preparation = held.preparation if held else Preparation.learn(values, _narrowed(samples, spec))
+    prepared = replace(samples, x=preparation.apply(samples.x))
+    if not is_dense(prepared.x):
+        _check_sparse(prepared.x, values)
+    with np.errstate(over="ignore", invalid="ignore"):
+        kernel = held.kernel if held else fit_kernel(values, prepared.x)
+    return preparation, Task(prepared, preparation.sources, values, kernel)
 
 
 def _narrowed(samples: Samples, spec: ModelSpec) -> Samples:
@@ -126,7 +135,7 @@ def _check_sparse(x: Matrix, values: Values) -> None:
 
 
 def differs_only_in_bias(model: Model, samples: Samples, spec: ModelSpec) -> bool:
-    values = resolve([MODEL], spec.chosen, samples.context)
+    values = spec.resolved(samples.context)
     names = (values.keys() | model.values.keys()) - BIAS_NAMES
     same = all(values.get(name) == model.values.get(name) for name in names)
     return same and model.columns == spec.columns
@@ -134,7 +143,7 @@ def differs_only_in_bias(model: Model, samples: Samples, spec: ModelSpec) -> boo
 
 def with_bias(model: Model, samples: Samples, spec: ModelSpec) -> Stage[Model]:
     """The same fit with the bias that `spec` asks for. The samples are those it was fitted on."""
-    values, rule = resolve([MODEL], spec.chosen, samples.context), model.fit.rule
+    values, rule = spec.resolved(samples.context), model.fit.rule
     kind, held_out = values.get("bias", "fitted"), model.held_out
     if kind == "manual":
         rule = rule.shifted(values["shifts"])

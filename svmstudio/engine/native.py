@@ -74,6 +74,11 @@ def in_parallel(task: Callable[[T], R], items: Sequence[T]) -> list[R]:
     return [first, *(run(item) if future.cancel() else future.result() for future, item in rest)]
 
 
+def one_core() -> None:
+    """For the calling thread of a process that shares the machine with others like it."""
+    _thread.busy = True
+
+
 def over_rows(task: Callable[[slice], object], rows: int, work: float, first: int = 0) -> None:
     """Call `task` on slices that cover the rows, on as many cores as `work` multiply-adds merit."""
     parts = int(min(CORES, 1 + work / _WORTH_A_THREAD))

@@ -35,6 +35,10 @@ NO_DATA = Context()
 MOST_TYPED = 100  # features that can each be given a number by hand
 
 
+def powers_of_four(first: int, last: int) -> tuple[float, ...]:
+    return tuple(4.0**k for k in range(first, last + 1))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Parameter:
     name: str
@@ -72,6 +76,10 @@ class Number(Parameter):
     log: bool = False  # also means that the value must be above zero
     whole: bool = False
     automatic: str = ""  # what None stands for, where it is allowed
+    # What a search tries: as they are, times the automatic value, or over the kernel's size.
+    grid: tuple[float, ...] = ()
+    against_kernel: bool = False
+    grid_rank: int = 2  # the two lowest are searched unless others are asked for
 
     def check(self, value: Any) -> None:
         if value is None and self.automatic:

@@ -188,7 +188,9 @@ def _coding(values: Values, samples: Samples, fills: Floats) -> Preparation:
             copies[column] = len(coded[column])
     sources = np.repeat(np.arange(len(fills)), copies)
     if not len(sources):
-        raise SettingError("There is no feature to learn from. Include a column in Data.")
+        raise SettingError(
+            "No feature is left. Include a column in Data, or train on all features."
+        )
     if coded and is_dense(x) and len(x) * len(sources) > _MOST_CELLS:
         raise SettingError(
             f"The categories would need {len(sources):,} columns. Exclude the column that has "

@@ -1,7 +1,7 @@
 """What the user has chosen for a model."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from svmstudio.engine.bias import BIAS
@@ -13,6 +13,7 @@ from svmstudio.engine.parameters import (
     Parameter,
     Values,
     applicable,
+    resolve,
 )
 from svmstudio.engine.preparation import PREPARATION
 from svmstudio.engine.samples import Goal
@@ -44,6 +45,7 @@ def _names(parameter: Parameter) -> Iterator[str]:
 
 
 BIAS_NAMES = frozenset(_names(BIAS))
+_TUNED, _SAW_TESTS = "tuned", "saw_tests"  # kept among a variant's settings
 _SHARED = frozenset(parameter.name for parameter in PREPARATION)
 
 
@@ -69,11 +71,45 @@ class ModelSpec:
         return {MODEL.name: self.variant, **self.preparation, **self.settings.get(self.variant, {})}
 
     @property
+    def tuned(self) -> tuple[str, ...]:
+        """The settings that were searched for on these rows. Nudging them does not undo that."""
+        return tuple(self.chosen.get(_TUNED, ()))
+
+    def with_tuned(self, **values: float) -> "ModelSpec":
+        return self.with_values(**values).searching(*values, *self.tuned)
+
+    def searching(self, *names: str) -> "ModelSpec":
+        """With these settings left to a search."""
+        return self.with_values(**{_TUNED: tuple(dict.fromkeys(names))})
+
+    @property
     def hindsight(self) -> str:
-        """What was chosen with all the rows in view, and cannot be chosen again inside a fold."""
+        """What was chosen with all the training rows in view."""
+        return " and ".join(
+            filter(None, ["the settings were tuned" * bool(self.tuned), self.by_eye])
+        )
+
+    @property
+    def saw_tests(self) -> bool:
+        """Whether rows that are now test rows were in view then."""
+        return bool(self.hindsight and self.chosen.get(_SAW_TESTS))
+
+    def having_seen_tests(self) -> "ModelSpec":
+        """For every variant that has made such a choice, since any of them can be gone back to."""
+        made = (key for key in VARIANTS if replace(self, variant=key).hindsight)
+        marked = {key: {**self.settings.get(key, {}), _SAW_TESTS: True} for key in made}
+        return replace(self, settings={**self.settings, **marked}) if marked else self
+
+    @property
+    def by_eye(self) -> str:
+        """The part of that which cannot be chosen again inside a fold."""
         dragged = self.chosen.get("bias") == "manual" and self.chosen.get("shifts")
         choices = ("the bias was dragged", dragged), ("the features were picked", self.columns)
         return " and ".join(text for text, made in choices if made)
+
+    def resolved(self, context: Context) -> dict[str, Any]:
+        """The checked value of every setting that applies."""
+        return resolve([MODEL], self.chosen, context)
 
     def with_values(self, **values: Any) -> "ModelSpec":
         variant = values.pop(MODEL.name, self.variant)
@@ -91,15 +127,14 @@ class ModelSpec:
         return ModelSpec(self.variant, {**self.settings, self.variant: {}})
 
     def for_other_data(self) -> "ModelSpec":
-        """Without what belongs to particular classes or columns, such as a dragged bias."""
+        """Without what belongs to particular rows, classes or columns, such as tuned settings."""
 
         def general(values: Values) -> Values:
             return {
                 name: v
                 for name, v in values.items()
-                if not (
-                    isinstance(v, Mapping) or name == "positive" or (name, v) == ("bias", "manual")
-                )
+                if name not in ("positive", _TUNED, _SAW_TESTS, *values.get(_TUNED, ()))
+                if not (isinstance(v, Mapping) or (name, v) == ("bias", "manual"))
             }
 
         return ModelSpec(self.variant, {key: general(v) for key, v in self.settings.items()})

@@ -2,9 +2,11 @@
 
 import multiprocessing
 import threading
+from collections.abc import Callable
 
 from svmstudio.data.generators import GENERATORS
 from svmstudio.engine import native
+from svmstudio.engine.evaluation.tuning import Method, search
 from svmstudio.engine.kernels import SINGLE
 from svmstudio.engine.model import fit_model
 from svmstudio.engine.spec import ModelSpec
@@ -18,18 +20,30 @@ def exercise() -> None:
         run(fit_model(samples, ModelSpec.of("svc", kernel=kernel.key)))
 
 
+def exercise_searches() -> None:
+    samples = GENERATORS["moons"](size=40).samples
+    for kernel in ("rbf", "exponential"):
+        run(search(samples, ModelSpec.of("svc", kernel=kernel), Method(refine=False)))
+
+
+def _elsewhere(work: Callable[[], None]) -> bool:
+    process = multiprocessing.get_context("spawn").Process(target=work, daemon=True)
+    process.start()
+    process.join()
+    return process.exitcode == 0
+
+
 def warm_up() -> None:
     """Fill numba's disk cache from another process, since compiling holds the GIL for seconds."""
 
     def work() -> None:
         try:
-            process = multiprocessing.get_context("spawn").Process(target=exercise, daemon=True)
-            process.start()
-            process.join()
+            compiled = _elsewhere(exercise)
         finally:
             native.compiling.clear()
-        if process.exitcode == 0:
+        if compiled:
             exercise()
+            _elsewhere(exercise_searches)
 
     native.compiling.set()
     threading.Thread(target=work, name="svmstudio-warm-up", daemon=True).start()

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from svmstudio.data.dataset import Dataset
 from svmstudio.data.generators import GENERATORS
 from svmstudio.data.holdout import TESTING, holding_last, holding_out, with_extra, without_tests
@@ -36,7 +38,8 @@ class Document:
     source: Example | Source | None = None
     choices: Choices = field(default_factory=Choices)  # how a table was read
     original: Dataset | None = None  # the data as the source would give them
-    origin: object = None  # the same for as long as the data are only edited, not replaced
+    # The same for as long as the data are only edited, not replaced.
+    origin: object = field(default_factory=object)
 
     @property
     def model(self) -> ModelSpec:
@@ -102,8 +105,13 @@ class Document:
                 data = with_extra(data, self.test_file[1])
         if testing.get(TESTING.name) == "share":
             data = holding_out(data, resolve([TESTING], testing)["share"])
+        models, view = self.models, self.view
+        if np.isin(data.held, self.data.ids[self.data.training_rows]).any():
+            models = tuple(model.having_seen_tests() for model in models)
+            view = replace(view, columns=None)  # they were picked with those rows in view
+        original = self.original if self.edited else data
         return replace(
-            self, data=data, testing=testing, original=self.original if self.edited else data
+            self, data=data, testing=testing, original=original, models=models, view=view
         )
 
     def with_test_file(self, name: str, rows: Dataset) -> "Document":
@@ -121,6 +129,12 @@ class Document:
     def with_table(self, data: Dataset, source: Source, choices: Choices) -> "Document":
         """The models turn to what the table's target calls for."""
         document = replace(self.with_source(data, source), choices=choices)
+        if source is self.source:  # read another way
+            both = zip(document.models, self.models, strict=True)
+            document = replace(
+                document,
+                models=tuple(replace(new, preparation=old.preparation) for new, old in both),
+            )
         if len(data.classes) > 1:
             return document.aiming_at(Goal.CLASSIFY)
         if data.response is not None or (data.drawable and self.model.goal == Goal.CLASSIFY):

@@ -98,7 +98,7 @@ class LiveModel:
         return self._analysis is None or not self._analysis.held
 
     def refit(self) -> None:
-        enough, self.hint = _advice(self._data, self._spec.goal)
+        enough, self.hint = advice(self._data, self._spec.goal)
         self.stopped, self.problem, self.score_fraction = False, "", None
         self._halted = False
         self._scores.discard()
@@ -191,7 +191,7 @@ class LiveModel:
             listener(change)
 
 
-def _advice(data: Dataset, goal: Goal) -> tuple[bool, str]:
+def advice(data: Dataset, goal: Goal) -> tuple[bool, str]:
     """Whether there is enough to fit, and what to do next."""
     counts = data.training_counts
     present = [data.classes[k] for k, count in counts.items() if count]

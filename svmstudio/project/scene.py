@@ -45,7 +45,10 @@ def scene_of(
         projection, points = _projected(analysis, view)
     picture = draw(projection.model, window or window_around(points.x), detail)
     sample = f" A sample of {len(points):,} of the {len(data):,} rows." * (len(points) < len(data))
-    return Scene(analysis, picture, view, projection, points, projection.caption + sample)
+    caption = projection.caption
+    if picture.regions and not picture.curves[-1].lines and caption.startswith("A slice"):
+        caption = "A slice that the boundary misses. The marks are the real errors."
+    return Scene(analysis, picture, view, projection, points, caption + sample)
 
 
 def _projected(analysis: Analysis, view: View) -> tuple[Projection, Dataset]:

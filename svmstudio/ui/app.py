@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from svmstudio import __version__
 from svmstudio.engine.native import limit_blas
+from svmstudio.jobs import pool
 from svmstudio.jobs.warmup import warm_up
 from svmstudio.ui.window import MainWindow
 
@@ -29,6 +30,7 @@ def application() -> QApplication:
     collector.start()
     sys.setswitchinterval(0.001)  # a busy worker must hand back the GIL well within a frame
     limit_blas()
+    app.aboutToQuit.connect(pool.shut_down)
     return app
 
 

@@ -42,7 +42,8 @@ class ColumnList(QWidget):
     def select(self, index: int) -> None:
         if index not in self._listed:
             self.search.clear()
-        self.grid.selectRow(int(self._listed.searchsorted(index)))
+        self.grid.selectRow(place := int(self._listed.searchsorted(index)))
+        self.grid.scrollTo(self.grid.model().index(place, 0))
 
     def show_columns(
         self,

@@ -84,7 +84,14 @@ def commands(
             ("Del", "Backspace"),
             on_canvas=True,
         ),
-        Command("relabel", "&Edit", "Give Selected Points the Chosen C&lass", relabel, ("Ctrl+L",)),
+        Command(
+            "relabel",
+            "&Edit",
+            "Give Selected Points the Chosen C&lass",
+            relabel,
+            ("Ctrl+L",),
+            on_canvas=True,
+        ),
         Command("escape", "&Edit", "Deselect, or &Stop Fitting", escape, ("Esc",)),
         Command("clear", "&Edit", "&Clear the Canvas", clear, (_Key.New,), "trash", True),
         Command(

@@ -6,7 +6,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 from PySide6.QtCore import QEvent, QLocale, QStringListModel, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QStandardItem, QStandardItemModel, QWheelEvent
+from PySide6.QtGui import (
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QStandardItem,
+    QStandardItemModel,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -99,6 +106,10 @@ class SearchBox(ComboBox):
         self._box = cast(QLineEdit, self.lineEdit())
         self._box.editingFinished.connect(self._show_current)
         self.currentIndexChanged.connect(self._show_current)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        QTimer.singleShot(0, self._box, self._box.selectAll)  # once the click is over
 
     def offer(self, names: Sequence[str], index: int) -> None:
         if list(names) != self._names:

@@ -1,5 +1,6 @@
 """Opening tables: files, pasted text, the bundled examples, and a test file."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -49,6 +50,7 @@ class Files(QObject):
         self._window, self._editor = parent, editor
         self.task = Task("read", post)
         self.dialog: ImportDialog | None = None
+        self._receiver: Callable[[str, Dataset], None] | None = None  # if not the document
 
     def _choose(self, title: str) -> Path | None:
         name, _ = QFileDialog.getOpenFileName(self._window, title, str(usual_folder()), _KINDS)
@@ -61,6 +63,12 @@ class Files(QObject):
     def open(self, path: Path) -> None:
         self._read(Source.of(path), Choices())
 
+    def choose_another(self, receiver: Callable[[str, Dataset], None]) -> None:
+        """Read a table without opening it."""
+        if path := self._choose("Add a table"):
+            self._read(Source.of(path), Choices())
+            self._receiver = receiver
+
     def open_bundled(self, table: Bundled) -> None:
         self._read(table.source, Choices(target=table.target), ask=False)
 
@@ -70,7 +78,8 @@ class Files(QObject):
             self.open(Path(urls[0].toLocalFile()))
         elif clip and "\n" in clip.text().strip():
             content = clip.text().encode(errors="replace")
-            self._read(Source("Pasted table", content=content), Choices())
+            own = self._editor.document.edited or isinstance(self._editor.document.source, Source)
+            self._read(Source("Pasted table", content=content), Choices(), ask=own or None)
         else:
             self.said.emit(
                 "Copy a table of several rows first. To change a cell, double-click it in Data.",
@@ -86,6 +95,7 @@ class Files(QObject):
     def _read(self, source: Source, choices: Choices, ask: bool | None = None) -> None:
         if self.dialog is not None:
             self.dialog.reject()
+        self._receiver = None
         arrived = partial(self._arrived, source, choices, ask)
         self.task.start(f"Reading {source.name}", lambda _: read(source, choices), arrived)
 
@@ -100,6 +110,12 @@ class Files(QObject):
         elif reading or error:
             self._editor.cancel_gesture()
             self.dialog = dialog = ImportDialog(self._window, self.task, source, choices)
+            now = self._editor.document
+            if (now.edited or now.test_file) and not self._receiver:
+                lost = " and ".join(
+                    ["your edits"] * now.edited + ["the test file"] * bool(now.test_file)
+                )
+                dialog.warn(f"Reading a table anew sets aside {lost}. Undo brings that back.")
             dialog.finished.connect(self._finished)
             dialog.open()
             dialog.show_reading(reading, str(error or ""))
@@ -115,14 +131,19 @@ class Files(QObject):
     def _use(self, reading: Reading, seen: bool) -> None:
         assert reading.result is not None
         data, source, editor = reading.result.data, reading.source, self._editor
+        if self._receiver:
+            self._receiver(source.name, data)
+            return
         editor.cancel_gesture()
         replaced = ["Undo brings back what you had."] * editor.document.edited
         choices = replace(reading.choices, target=reading.plan.target)
+        if source is editor.document.source and choices == editor.document.choices:
+            return  # a look at the settings loses nothing
         editor.apply("Open", editor.document.with_table(for_the_canvas(data), source, choices))
         if source.path and not source.credit:
             remember(source.path)
         if not (seen or source.credit):
-            notes = [note.text for note in reading.notes[:3]]
+            notes = [note.text for note in reading.notes[:2]]
             self.said.emit(" ".join([describe(data), *notes, *replaced]), False)
 
     def choose_test_file(self) -> None:

@@ -197,7 +197,7 @@ class Grid(QTableView):
         content, rows = self.content, self.selected_rows()
         rows = rows if len(rows) else np.arange(content.rows)
         columns = range(content.columns)
-        lines = [[content.heading(column).partition("\n")[0] for column in columns]]
+        lines = [[content.heading(column).partition("\n")[0].rstrip(" ↑↓") for column in columns]]
         for row in rows[: max(1, _MOST_COPIED // max(content.columns, 1))]:
             cells = (content.cell(int(row), column) for column in columns)
             lines.append([cell.text if cell.full is None else cell.full for cell in cells])

@@ -11,28 +11,48 @@ from svmstudio.project.document import MOST_MODELS
 from svmstudio.project.editor import Editor
 from svmstudio.ui.form import Form
 from svmstudio.ui.theme import icon, theme
-from svmstudio.ui.widgets import Card, icon_button, tip
+from svmstudio.ui.tuner import Tuner
+from svmstudio.ui.widgets import Card, button, icon_button, tip
 
 
 class ModelPanel(Card):
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, editor: Editor, tuner: Tuner | None = None) -> None:
         super().__init__("Model")
-        self._editor = editor
+        self._editor, self._tuner = editor, tuner
         self.form = Form(editor, self._edit)
-        self.pin = QPushButton("Pin and compare")
+        self.pin = QPushButton("Pin")
         self.pin.setObjectName("compact")
         self.pin.setToolTip(
-            tip(f"Keep this model in view, and change a copy beside it. Up to {MOST_MODELS}.")
+            tip(f"Keep this model in view, and compare a copy beside it. Up to {MOST_MODELS}.")
         )
         self.pin.clicked.connect(lambda: editor.apply("Pin model", editor.document.pinned()))
         self.reset = icon_button(
             self, "Restore this model's defaults", "arrow-counter-clockwise", self._reset
         )
+        self.tune = button(
+            "Auto-tune", "Search for the best settings by cross-validation.", self._tune
+        )
+        self.header.addWidget(self.tune)
         self.header.addWidget(self.pin)
+        if tuner is None:
+            self.tune.hide()
+        else:
+            tuner.changed.connect(self._show_tuner)
         self.header.addWidget(self.reset)
         self.body.addWidget(self.form)
         theme().changed.connect(self._restyle)
         self._restyle()
+
+    def _tune(self) -> None:
+        if self._tuner and self._tuner.task.busy:
+            self._tuner.task.cancel()
+        elif self._tuner:
+            self._tuner.start()
+
+    def _show_tuner(self) -> None:
+        if tuner := self._tuner:
+            self.tune.setText("Cancel" if tuner.task.busy else "Auto-tune")
+            self.tune.setEnabled(tuner.task.busy or tuner.possible)
 
     def _restyle(self) -> None:
         self.pin.setIcon(icon("push-pin"))
@@ -40,7 +60,8 @@ class ModelPanel(Card):
     def refresh(self, fitted: Model | None) -> None:
         document = self._editor.document
         count, context = len(document.models), document.data.context
-        self.heading.setText(f"MODEL {document.active + 1} OF {count}" if count > 1 else "MODEL")
+        self.heading.setText(f"MODEL {document.active + 1}/{count}" if count > 1 else "MODEL")
+        self._show_tuner()
         self.pin.setEnabled(count < MOST_MODELS)
         values = list(applicable([MODEL], document.model.chosen, context))
         self.form.show_values(values, lambda name: fitted.automatic(name) if fitted else None)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QButtonGroup,
     QFrame,
     QGridLayout,
     QHBoxLayout,
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QStackedLayout,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -155,6 +157,42 @@ class Card(QFrame):
     def hold(self, *items: QWidget | QLayout | None) -> None:
         for item in items:
             _add(self.body, item)
+
+
+class Tabs(QWidget):
+    changed = Signal()
+
+    def __init__(self, pages: Mapping[str, QWidget], style: str = "tab") -> None:
+        super().__init__()
+        self.buttons: dict[str, QToolButton] = {}
+        self._pages = list(pages.values())
+        self._stack, self._group = QStackedLayout(), QButtonGroup(self)
+        for index, (name, page) in enumerate(pages.items()):
+            self.buttons[name] = tab = QToolButton()
+            tab.setObjectName(style)
+            tab.setText(name.upper() if style == "tab" else name)
+            tab.setCheckable(True)
+            tab.setChecked(not index)
+            self._group.addButton(tab, index)
+            self._stack.addWidget(page)
+        self.bar = row(*self.buttons.values(), None, spacing=4)
+        self.body = column(self.bar)
+        self.body.addLayout(self._stack, 1)
+        self.setLayout(self.body)
+        self._group.idClicked.connect(self._stack.setCurrentIndex)
+        self._group.idClicked.connect(lambda: self.changed.emit())
+
+    @property
+    def page(self) -> QWidget:
+        return self._pages[self._stack.currentIndex()]
+
+    def offer(self, shown: Mapping[str, bool]) -> None:
+        for name, visible in shown.items():
+            self.buttons[name].setVisible(visible)
+        if any(tab.isChecked() and tab.isHidden() for tab in self.buttons.values()):
+            first = next(tab for tab in self.buttons.values() if not tab.isHidden())
+            first.setChecked(True)
+            self._stack.setCurrentIndex(self._group.id(first))
 
 
 class ElidedLabel(QLabel):

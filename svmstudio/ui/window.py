@@ -21,17 +21,20 @@ from svmstudio.project.document import Document
 from svmstudio.project.editor import Editor
 from svmstudio.ui.commands import Command, commands
 from svmstudio.ui.data.workspace import DataWorkspace
+from svmstudio.ui.evaluate.workspace import Evaluate
 from svmstudio.ui.explore.workspace import Explore
 from svmstudio.ui.files import Files, recent_files
 from svmstudio.ui.rail import Rail
 from svmstudio.ui.saving import Saver
 from svmstudio.ui.status_bar import StatusBar
 from svmstudio.ui.theme import MODES, theme
+from svmstudio.ui.tuner import Tuner
 from svmstudio.ui.widgets import ThemedAction, row
 
 _WORKSPACES = {
     "Explore": ("compass", "Draw points or look at a table, and watch the model follow."),
     "Data": ("table", "Click a heading to sort. Double-click a cell to edit it."),
+    "Evaluate": ("chart-bar", "Compare and tune models, on rows that they have not seen."),
 }
 
 
@@ -48,15 +51,17 @@ class MainWindow(QMainWindow):
         self.editor.listeners.append(self._follow)
         self.files = Files(self, self.editor, self._posted.emit)
         self.saver = Saver(self, self.editor, self._posted.emit)
-        self.explore = Explore(self.editor, self.models)
+        self.tuner = Tuner(self.editor, self._posted.emit)
+        self.explore = Explore(self.editor, self.models, self.tuner)
         self.data = DataWorkspace(self.explore.bench, self.files, self.saver)
-        self.tasks = [self.files.task, self.saver.task]
+        self.evaluate = Evaluate(self.explore.bench, self.tuner, self.files, self._posted.emit)
+        self.tasks = [self.files.task, self.saver.task, self.tuner.task, self.evaluate.runs.task]
         self.status, self.rail, self.pages = (
             StatusBar(self.models, self.tasks),
             Rail(_WORKSPACES),
             QStackedWidget(),
         )
-        self.workspaces = self.explore, self.data
+        self.workspaces = self.explore, self.data, self.evaluate
         for page in self.workspaces:
             self.pages.addWidget(page)
         self.rail.chosen.connect(self._switch)
@@ -68,6 +73,7 @@ class MainWindow(QMainWindow):
         self.commands: dict[str, QAction] = {}
         self._build_menus()
         self.files.said.connect(self._tell)
+        self.tuner.said.connect(self._tell)
         self.saver.said.connect(self._tell)
         self.explore.examples.wants_table.connect(self.files.open_bundled)
         self.explore.examples.wants_file.connect(self.files.choose_and_open)

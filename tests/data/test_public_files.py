@@ -5,6 +5,7 @@ import json
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from svmstudio.data.dataset import DataError
@@ -99,3 +100,12 @@ def test_svmlight(name, expected):
     assert np.array_equal(table.values[:, : table.target], x)
     labels = [sorted(float(part) for part in row[table.target].split(",") if part) for row in rows]
     assert labels == [np.ravel(y).tolist() for y in expected["y"]]
+
+
+@pytest.mark.parametrize("path", sorted(CLEAN.glob("*.csv")), ids=lambda path: path.stem)
+def test_clean_files_read_as_pandas_reads_them(path):
+    frame, found = pd.read_csv(path), summary(run(read(Source.of(path), Choices())))
+    assert (found["rows"], found["target"]) == (len(frame), frame.columns[-1])
+    assert [f["missing"] for f in found["features"]] == frame.iloc[:, :-1].isna().sum().tolist()
+    if frame.columns[-1] == "class":
+        assert sorted(found["classes"].values()) == sorted(frame["class"].value_counts())

@@ -208,3 +208,51 @@ def test_too_many_bytes_are_refused_however_small_they_pack(monkeypatch):
     monkeypatch.setattr(source, "MOST_BYTES", 10**7)
     with pytest.raises(DataError, match="larger than the limit"):
         reading(gzip.compress(b"1,2,a\n" * 2_000_000))
+
+
+def numbers(header, line, count=60):
+    rng = np.random.default_rng(0)
+    return (
+        header
+        + "\n"
+        + rows(count, lambda i: line(i, ",".join(map(str, rng.normal(size=3).round(2)))))
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "size", "features", "target"),
+    [
+        ("a,b,class\n" + "1.25,1.5,True\n3.5,2.5,False\n" * 6000, 12_000, 2, "class"),
+        ("a,b,c,class\ny,,n,p\ny,n,,q\n,,,p\n" + "y,n,y,p\nn,y,n,q\n" * 9, 21, 3, "class"),
+        ("a,b,class\n<0.1,<0.2,x\n" + "1.5,2.5,x\n3.5,1.5,y\n" * 9, 19, 2, "class"),
+        ("first,second,spam\n" + "1.5,2.5,spam\n3.5,1.5,ham\n" * 9, 18, 2, "spam"),
+        ("1.5\t2.5\t1\n" * 9 + "3.5\t\t1.5\t2\n" * 2 + "3.5\t1.5\t2\n" * 9, 20, 2, "Column 3"),
+        (numbers("feature_0,feature_1,feature_2,y", lambda i, x: f"{x},{i % 2}"), 60, 3, "y"),
+        (numbers("id,s1,s2,s3,y", lambda i, x: f"K{i},{x},{i % 2}"), 60, 3, "y"),
+        (
+            numbers("Sex,a,b,c,Bought", lambda i, x: f"{'MF'[i % 2]},{x},{i % 3 % 2}"),
+            60,
+            4,
+            "Bought",
+        ),
+        (numbers("Response time,b,c,Churn", lambda i, x: f"{x},{i % 2}"), 60, 3, "Churn"),
+        (
+            numbers("a,b,c,animal", lambda i, x: f"{x},{['cat', 'dog', 'fish'][i % 3]}"),
+            60,
+            3,
+            "animal",
+        ),
+        (numbers("a,b,c,Roll No,y", lambda i, x: f"{x},{i * 7919 % 1009},{i % 2}"), 60, 3, "y"),
+        (numbers("Entrez,101,205,103", lambda i, x: f"{i * 7919 % 1009},{x}"), 3, 60, None),
+        (numbers("Gene,A1,A2,B1,pvalue", lambda i, x: f"K{i},{x},0.{i}1"), 3, 60, None),
+    ],
+    ids=lambda value: str(value)[:25],
+)
+def test_tables_that_could_be_taken_for_something_else(text, size, features, target):
+    found = report(text)
+    assert (found["rows"], len(found["features"]), found["target"]) == (size, features, target)
+
+
+def test_many_copied_rows_are_pointed_out():
+    header, *lines = numbers("a,b,c,class", lambda i, x: f"{x},{i % 2}").splitlines()
+    assert "20 rows are copies" in notes(reading("\n".join([header, *lines, *lines[:20]])))

@@ -38,6 +38,7 @@ def act(user, rng):
         case _:
             user.mouse().drag(within(user.canvas), within(user.canvas), steps=3)
     # What is on show decides the next action, so a seed repeats only if the fits have arrived.
+    user.window.tuner.task.discard()  # it has its own tests, and can be slow
     wait_until(lambda: not user.window.files.task.busy)
     shown = user.window.models.shown
     wait_until(

@@ -109,8 +109,8 @@ def test_a_paste_from_a_spreadsheet(user):
 def test_every_bundled_table_is_fitted_and_seen_in_every_view(user, table):
     user.table(table.label)
     assert user.live.score.converged
-    for kind in Kind:
-        user.pick(user.explore.view.kind, kind.value)
+    for index, kind in enumerate(Kind):
+        user.pick(user.explore.view.kind, user.explore.view.kind.itemText(index))
         user.settle()
         points, (across, up) = user.canvas.layers.points.x, user.canvas.box.viewRange()
         assert user.live.scene.projection.view.kind == kind

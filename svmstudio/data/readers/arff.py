@@ -13,7 +13,7 @@ from svmstudio.data.readers.grid import Grid
 from svmstudio.data.readers.outline import Outline, Row
 from svmstudio.data.source import Text
 from svmstudio.data.table import Layout, Note, Role, Table, check_size
-from svmstudio.data.words import is_gap, listed, quoted
+from svmstudio.data.words import CLASS_NAME, is_gap, listed, quoted
 from svmstudio.engine.steps import Stage
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -21,6 +21,7 @@ _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.I)
 _FIELD = re.compile(rf"\s*({_QUOTED}|[^,]*?)\s*(?:,|$)")
 _WORD = re.compile(rf"{_QUOTED}|[^\s,]+")
 _PAIR = re.compile(rf"(\d+)\s+({_QUOTED}|[^,}}]*)")
+_REMARK = re.compile(r"""\s+%[^'"]*$""")
 _WEIGHT = re.compile(r",\s*\{[\d.]+\}$")
 _ROLES = {"string": None, "date": Role.IGNORED} | dict.fromkeys(
     ("numeric", "real", "integer"), Role.NUMBER
@@ -62,8 +63,12 @@ def read(text: Text, given: Layout) -> Stage[Table]:
     # Nominal values that are all numbers count as numbers, but never in the target.
     nominal = [c for c, attribute in enumerate(attributes) if attribute.levels]
     if target is None:
-        named = [c for c in nominal if re.match("class", names[c], re.I)]
-        target = named[0] if named else len(names) - 1
+        named = [c for c in nominal if CLASS_NAME.fullmatch(names[c])]
+        last = len(names) - 1
+        if len(family := [c for c in named if not names[c].isalpha()]) > 2:  # of many labels
+            target = family[0]
+        elif last in named or (last in nominal and not named):
+            target = last
     roles = {c: a.role for c, a in enumerate(attributes) if a.role}
     roles |= {target: Role.CATEGORY} if target in nominal else {}
     return replace(table, roles=roles, target=target, layout=Layout())
@@ -81,6 +86,8 @@ def _header(text: Text) -> tuple[list[_Attribute], str, int, bool]:
     attributes, output = list[_Attribute](), ""
     lines = (line for block in _lines(text, 0) for line in block)
     for number, line in lines:
+        while re.fullmatch(r"@attribute\s.*\s\{[^}]*", line, re.I) and (more := next(lines, None)):
+            line += more[1]  # a list of values can run over several lines
         if match := _ATTRIBUTE.fullmatch(line):
             attributes.append(_attribute(_unquoted(match[1]), match[2], number))
             check_size(0, len(attributes))
@@ -114,13 +121,14 @@ def _fields(text: str) -> list[str]:
 
 
 def _cells(text: str, line: int, width: int, mended: list[int]) -> list[str]:
+    text = _REMARK.sub("", text)
     if len(cells := _fields(text)) == width:
         return cells
     bare = _WEIGHT.sub("", text)
     if len(filled := [cell for cell in _fields(bare) if cell]) == width:
         mended += [line] * (bare == text)
         return filled
-    if len(spaced := _WORD.findall(bare.partition("%")[0])) == width:
+    if len(spaced := _WORD.findall(bare)) == width:
         return list(map(_unquoted, spaced))
     raise DataError(f"Line {line} has {len(cells)} values for {width} attributes.")
 

@@ -59,6 +59,10 @@ def read(text: Text, given: Layout) -> Stage[Table]:
     if short and (short := table.lines[np.isin(table.lines, short)].tolist()):
         cut = f"Too few cells, so the last count as missing: line {listed(short)}."
         table = table.noting(Note(cut, doubt=True))
+    if top.promised not in (None, len(table)):
+        table = table.noting(
+            Note(f"It announces {top.promised:,} rows, and has {len(table):,}.", True)
+        )
     return table
 
 
@@ -73,9 +77,8 @@ def _rows(lines: Iterable[str], separator: str, first: int) -> Iterator[Row]:
     try:
         for cells in reader:
             spanned = first + reader.line_num - line
-            if spanned > 2 and any(
-                cell.count(separator) >= spanned - 1 and "\n" in cell for cell in cells[-1:]
-            ):
+            inner = cells[-1].split("\n")[1:-1] if spanned > 2 else []
+            if inner and all(text.count(separator) >= max(len(cells) - 1, 1) for text in inner):
                 raise csv.Error  # it has swallowed the rows below
             if cells[:1] == ["#"] and line > 1:
                 cells = [" ".join(cells)] if separator == " " else cells
@@ -86,14 +89,15 @@ def _rows(lines: Iterable[str], separator: str, first: int) -> Iterator[Row]:
 
 
 def _separator(head: list[str]) -> str:
-    lines = [line for line in head if line.strip() and not line.startswith("#")][-60:] or head
+    lines = [line for line in head if line.strip() and not line.startswith("#")] or head
+    lines = lines[min(5, len(lines) // 4) :] if len(lines[-1]) < 300 else lines[-60:]
     lines = lines[-4:] if len(lines[-1]) > 20_000 else lines
     return max(SEPARATORS, key=lambda separator: _merit(lines, separator))
 
 
 def _merit(lines: list[str], separator: str) -> float:
     """The share of rows that it cuts alike, and more if that leaves numbers whole."""
-    if not any(separator in line for line in lines):
+    if not any(separator in line or (separator == " " and "\t" in line) for line in lines):
         return 0
     try:
         rows = [cells for cells in _cut(lines, separator) if cells]
@@ -105,8 +109,9 @@ def _merit(lines: list[str], separator: str) -> float:
     numeric = sum(map(looks_numeric, cells)) / max(len(cells), 1)
     impure = sum("\t" in cell or ";" in cell for cell in cells) / max(len(cells), 1)
     # Text has spaces and commas in it by nature, and numbers may have either.
-    natural = {" ": 0.5, ",": 0.1}.get(separator, 0)
-    return (lengths[width] / len(rows) * (2 + numeric) - 2 * impure - natural) if width else 0
+    natural = {" ": 0.5 * (1 - numeric) + 0.01, ",": 0.1}.get(separator, 0)
+    alike = lengths[width] / len(rows)
+    return alike * (2 + numeric) + 0.2 * (alike == 1) - 2 * impure - natural if width else 0
 
 
 def _parse(top: Outline, separator: str, block: bytes, numbers: Floats) -> dict[int, Any] | None:
@@ -135,6 +140,10 @@ def _parse(top: Outline, separator: str, block: bytes, numbers: Floats) -> dict[
         return None
     if frame.shape[1] > width and (frame.iloc[:, width:] != "").any(axis=None):
         return None
+    if any(type(name) is not str for c in top.repetitive for name in frame[c].cat.categories[:1]):
+        return _parse(
+            replace(top, repetitive=frozenset()), separator, block, numbers
+        )  # TRUE, FALSE
     others = {}
     for index, (_, column) in zip(range(width), frame.items(), strict=False):
         if column.dtype.kind in "iuf":

@@ -45,7 +45,12 @@ def _gct(rows: list[Row], given: Layout) -> Outline:
         raise DataError("Line 2 of a GCT file should give the numbers of genes and samples.")
     about_genes, about_samples = map(int, sizes[2:] or ("1", "0"))
     extras = [cells for _, cells in rows[3 : 3 + about_samples]]
-    return replace(_at(rows, 2, about_samples, given), leading=1 + about_genes, extras=extras)
+    return replace(
+        _at(rows, 2, about_samples, given),
+        leading=1 + about_genes,
+        extras=extras,
+        promised=int(sizes[0]),
+    )
 
 
 def _geo(rows: list[Row], begin: int, given: Layout) -> Outline:
@@ -53,15 +58,13 @@ def _geo(rows: list[Row], begin: int, given: Layout) -> Outline:
         raise DataError("This GEO series has no table. Its values are in a supplementary file.")
     traits: dict[str, list[str]] = {}
     others = []
-    for _, (name, *cells) in (row for row in rows[:begin] if row[1]):
+    for line, (name, *cells) in (row for row in rows[:begin] if row[1]):
         if name.startswith("!Sample_characteristics"):
             # One line can hold different traits for different samples, so they go by name.
             for sample, cell in enumerate(cells):
-                key, _, value = (
-                    cell.partition(": ") if ": " in cell else ("characteristics", "", cell)
-                )
+                key, _, value = cell.partition(":") if ":" in cell else (f"Line {line}", "", cell)
                 if value:
-                    traits.setdefault(key, [""] * len(cells))[sample] = value
+                    traits.setdefault(key, [""] * len(cells))[sample] = value.strip()
         elif re.match("!Sample_(source_name|title|description)", name):
             others.append([name.removeprefix("!Sample_").removesuffix("_ch1"), *cells])
     extras = [*([key, *cells] for key, cells in traits.items()), *others]
@@ -87,4 +90,6 @@ def _orange(rows: list[Row], given: Layout) -> Outline | None:
     target = next((c for c, letter in letters.items() if letter == "c"), None)
     top = _at(rows, 0, 2, given)
     roles = {c: role for c, role in roles.items() if c < len(top.names)}
-    return replace(top, roles=roles, target=target, extras=())
+    return replace(
+        top, roles=roles, target=target if (target or 0) < len(top.names) else None, extras=()
+    )

@@ -147,6 +147,9 @@ def without_asides(table: Table) -> Table:
             break
     counts = np.bincount(texts.indices, minlength=n)[bare] if len(bare) else bare
     asides = bare[counts == 1] if len(table.names) > 2 or table.numbers.all() else bare[:0]
+    if len(asides):  # a class with nothing else known about its row is not a footer
+        lone = texts[asides].tocsr().data
+        asides = asides[np.bincount(texts.data)[lone] <= np.bincount(lone)[lone]]
     named = [c for c, name in enumerate(table.names) if name][:3]
     if named and len(bare):
         again = bare[table.words[table.codes(named[0])[bare]] == table.names[named[0]]]

@@ -15,7 +15,7 @@ from svmstudio.data.words import CLASS_NAME, is_gap, listed, one_line, quoted, t
 Row = tuple[int, list[str]]  # the line number, and the cells
 
 _EDGE = 40  # of a wide row, only this many cells at each end are looked at
-_NAME = re.compile(r"id|name|gene.*|probe.*|sample.*|call|group|type|y", re.I)
+_NAME = re.compile(r"id(_ref)?|name|symbol|(gene|probe|sample|entrez).*|call|group|type|y", re.I)
 _VERBATIM = re.compile(r"0\d+|\d{16,}")  # digits that a number would lose
 
 
@@ -31,6 +31,7 @@ class Outline:
     roles: Mapping[int, Role] = field(default_factory=dict)
     target: int | None = None
     leading: int | None = None
+    promised: int | None = None  # rows
     repetitive: frozenset[int] = frozenset()  # verbatim columns with few different texts
 
 
@@ -56,6 +57,7 @@ class _Body:
         self.columns = edges(self.width)
         self.cells = {c: [self.cell(cells, c) for cells in later] for c in self.columns}
         self.numeric = [c for c in self.columns if _mostly_numbers(self.cells[c])]
+        self._later = later
         self.filled = median_low(map(self.count, later[: max(1, 3 * len(later) // 4)]))
 
     @staticmethod
@@ -65,12 +67,24 @@ class _Body:
     def count(self, cells: list[str]) -> int:
         return sum(bool(self.cell(cells, c)) for c in self.columns)
 
+    def _familiar(self, cells: list[str]) -> int:
+        """How many of its words are also further down their columns."""
+        own = any(cells is row for row in self._later)
+        worded = (c for c in self.columns if c not in self.numeric)
+        return sum(
+            _is_word(t := self.cell(cells, c)) and self.cells[c].count(t) > own for c in worded
+        )
+
     def fits(self, cells: list[str]) -> bool:
         """Whether it could be a row of data, stray words and gaps allowed."""
         texts = [self.cell(cells, c) for c in self.numeric]
         numbers, words = sum(bool(marks_for(t)) for t in texts), sum(map(_is_word, texts))
         full = self.count(cells) >= min(self.filled, max(2, self.filled / 3))
-        if cells[0].startswith("# ") or not full:
+        if cells[0].startswith("# "):
+            return False
+        if self._familiar(cells) > sum(_is_word(t) and t[0].isalpha() for t in texts):
+            return True
+        if not full:
             return False
         marked = not words and (any(texts) or self.count(cells) >= self.filled)
         return marked or numbers >= max(words, 1)
@@ -143,7 +157,16 @@ def _top(rows: list[Row], body: _Body) -> tuple[int | None, int]:
         start = next((i for i in full if body.count(rows[i][1]) > (body.width > 1)), 0)
     ranks = {i: rank for i in range(start) if (rank := _rank(rows, i, start, body))}
     if ranks and body.numeric:
-        return max(ranks, key=ranks.__getitem__), start
+        header = max(ranks, key=ranks.__getitem__)
+        texts = (
+            [body.cell(cells, c) for c in body.numeric] for _, cells in rows[header + 1 : start]
+        )
+        thin = (
+            i
+            for i, own in enumerate(texts)
+            if any(map(marks_for, own)) and not any(map(_is_word, own))
+        )
+        return header, next((header + 1 + i for i in thin), start)
     if len(rows) == 1 or _names_columns(rows[start][1], [c for _, c in rows[start + 1 :]], body):
         only_numbers = len(rows) == 1 and body.numeric
         after = (i for i in range(start + 1, len(rows)) if fits(i))
@@ -172,7 +195,7 @@ def _names_columns(cells: list[str], rest: list[list[str]], body: _Body) -> bool
     own = {c: body.cell(cells, c) for c in body.columns}
     others = {c: [body.cell(row, c) for row in rest] for c in body.columns}
     worded = [c for c in body.columns if _is_word(own[c])]
-    if any(own[c] in others[c] for c in worded):
+    if 2 * sum(own[c] in others[c] for c in worded) >= max(len(worded), 1):
         return False
     if any(CLASS_NAME.fullmatch(own[c]) or _NAME.fullmatch(own[c]) for c in worded):
         return True
@@ -193,10 +216,14 @@ def _names_columns(cells: list[str], rest: list[list[str]], body: _Body) -> bool
     gaps = steps(cells)
     if even(gaps) and not any(even(steps(row)) for row in rest[:5]):
         counting = gaps[0] == 1 and own[body.numeric[0]] in ("0", "1")
-        if len(gaps) >= 4 or (counting and any("." in text for text in others[body.numeric[0]])):
+        if len(gaps) >= 4 or (
+            counting and (len(gaps) > 2 or "." in "".join(others[body.numeric[0]]))
+        ):
             return True
     texts = [own[c] for c in body.numeric]
-    corner = not own[0] and all(others[0]) and 0 not in body.numeric
+    named = len(set(others[0]) - {""}) == len(rest) > 5 and not any("." in text for text in texts)
+    short = len(cells) == body.width - 1 and all(len(row) >= body.width for row in rest)
+    corner = (not own[0] or short) and (named or (all(others[0]) and 0 not in body.numeric))
     stray = len(gaps) >= 4 and (min(gaps) > 0 or max(gaps) < 0) and any(map(_is_word, texts))
     return len(set(texts)) == len(texts) and (corner or stray)
 
@@ -205,7 +232,8 @@ def _names(cells: list[str], width: int, data: list[list[str]]) -> tuple[str, ..
     if not cells:
         return ("",) * width
     names = [one_line(tidied(cell)) for cell in _uncommented(trimmed(cells), width)]
-    if len(cells) == width - 1 and len({row[0] for row in data}) == len(data):
+    worded = bool(data) and _is_word(data[0][0].strip()) and bool(marks_for(data[0][-1].strip()))
+    if len(cells) == width - 1 and (worded or len({row[0] for row in data}) == len(data)):
         names.insert(0, "")  # R leaves out the name of its column of row names
     return (*names, *[""] * (width - len(names)))
 

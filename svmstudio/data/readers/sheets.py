@@ -36,7 +36,16 @@ def read(source: Source, given: Layout) -> Stage[Table]:
             sheets[name] = sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
             check_size(sheet.height, sheet.width, most=_MOST_CELLS)
             yield Progress()
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+    except DataError:
+        raise
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        RuntimeError,
+        ValueError,
+        EOFError,
+    ) as error:
         raise DataError(
             "It is not a spreadsheet that can be read: it may be damaged, locked with a password, "
             "or an archive that needs unpacking."
@@ -101,6 +110,7 @@ def _table(sheet: Any, merges: bool, given: Layout) -> Stage[Table]:
     # True numbers say nothing about how the numbers that were typed as text are written.
     typed = decimal_mark(c for _, cells in batch for c in cells[:100] if type(c) is str)
     top = outline(head, replace(given, decimal=given.decimal or typed))
+    top = replace(top, names=(*top.names, *[""] * (sheet.width - len(top.names))))
     grid = Grid(top, sheet.height)
     while batch:
         grid.add_rows([row for row in batch if row[0] >= top.first])

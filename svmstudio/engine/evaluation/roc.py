@@ -26,6 +26,11 @@ class Roc:
     def area(self) -> float:
         return float(-np.trapezoid(self.hits, self.false_alarms))
 
+    def precision_recall(self, share: float) -> tuple[Floats, Floats]:
+        """Recall, and precision where that share of the rows is positive."""
+        found = share * self.hits[:-1]
+        return self.hits[:-1], found / (found + (1 - share) * self.false_alarms[:-1])
+
     def at(self, threshold: float) -> tuple[float, float]:
         index = self.thresholds.searchsorted(threshold, side="right") - 1
         return float(self.false_alarms[index]), float(self.hits[index])

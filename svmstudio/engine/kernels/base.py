@@ -8,7 +8,7 @@ import numpy as np
 
 from svmstudio.engine import native
 from svmstudio.engine.arrays import Floats, Ints, Matrix, is_dense
-from svmstudio.engine.parameters import Number, Parameter, Values
+from svmstudio.engine.parameters import Number, Parameter, Values, powers_of_four
 
 _CHUNK = 1 << 17  # kernel values held at once
 
@@ -21,6 +21,8 @@ GAMMA = Number(
     low=1e-3,
     high=1e3,
     log=True,
+    grid=powers_of_four(-4, 3),
+    grid_rank=1,
 )
 
 

@@ -43,6 +43,7 @@ class Fourier(SeparableKernel):
             least=1,
             most=1000,
             whole=True,
+            grid=(1, 2, 3, 5, 8),
         ),
     )
 

@@ -44,3 +44,19 @@ class Gaussian(DistanceKernel, SeparableKernel):
     @property
     def formula(self) -> Bell:
         return Bell(self.gamma)
+
+
+class _Squares(Bell):
+    def finish(self, total: Any) -> Any:
+        return total
+
+
+@dataclass(frozen=True)
+class Distances(Gaussian):
+    """Not a kernel: ‖u − v‖² itself, for a search to share between its values of γ."""
+
+    gamma: float = 0.0
+
+    @property
+    def formula(self) -> Bell:
+        return _Squares(0.0)

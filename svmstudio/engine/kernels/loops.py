@@ -140,3 +140,9 @@ def sweep(
         if len(weights):
             for t in range(count):
                 out[0, offset + first + t] = sums[t]
+
+
+@compiled
+def finished(formula: Formula, totals: Floats, out: Floats) -> None:
+    for k in range(len(totals)):
+        out[k] = _finish(formula, totals[k])

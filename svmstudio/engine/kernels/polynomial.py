@@ -22,6 +22,8 @@ DEGREE = Number(
     least=1,
     most=30,
     whole=True,
+    grid=(1, 2, 3, 4, 5),
+    grid_rank=1,
 )
 COEF0 = Number(
     name="coef0",

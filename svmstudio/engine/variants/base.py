@@ -2,8 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from svmstudio.engine.parameters import Choice, Number, Option, Parameter, PerClass
+from svmstudio.engine.arrays import Floats, Ints
+from svmstudio.engine.parameters import Choice, Number, Option, Parameter, PerClass, powers_of_four
+from svmstudio.engine.rules import Rule
 from svmstudio.engine.samples import Goal
 from svmstudio.engine.steps import Steps
 from svmstudio.engine.variants.fit import Fit
@@ -20,6 +23,9 @@ PENALTY = Number(
     least=1e-12,
     most=1e15,
     log=True,
+    grid=powers_of_four(-3, 5),
+    against_kernel=True,
+    grid_rank=0,
 )
 NU = Number(
     name="nu",
@@ -31,6 +37,8 @@ NU = Number(
     high=1,
     least=1e-6,
     most=1,
+    grid=(0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7),
+    grid_rank=1,
 )
 CLASS_WEIGHT = Choice(
     name="class_weight",
@@ -50,6 +58,17 @@ CLASS_WEIGHT = Choice(
 )
 
 
+class Penalised(NamedTuple):
+    """A problem whose β lies between 0 and C · ends, and sums to zero. Its surface, times the unit
+    and plus the centre, is the model's."""
+
+    rows: Ints
+    p: Floats
+    ends: Floats
+    unit: float = 1.0
+    centre: float = 0.0
+
+
 @dataclass(frozen=True)
 class Variant:
     key: str
@@ -59,3 +78,5 @@ class Variant:
     fit: Callable[[Task], Steps[Fit]]
     goal: Goal = Goal.CLASSIFY
     group: str = ""  # its heading in the list of models, if not its goal
+    # Its problems, if C only widens their boxes: a search then solves for every C in one go.
+    penalised: Callable[[Task], tuple[Rule, list[Penalised]]] | None = None

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.engine.parameters import Number, Parameter, SettingError
+from svmstudio.engine.parameters import Number, Parameter, SettingError, powers_of_four
 from svmstudio.engine.rules import Highest, Votes
 from svmstudio.engine.steps import WORK_PER_STEP, Progress, Steps
 from svmstudio.engine.surfaces import Functions, Planes
@@ -18,7 +18,7 @@ GROUP = "Baselines"
 _MLP_STEPS = 200
 
 
-def _count(name: str, label: str, help_: str, default: int, high: int) -> Number:
+def _count(name: str, label: str, help_: str, default: int, high: int, *grid: int) -> Number:
     return Number(
         name=name,
         label=label,
@@ -29,6 +29,7 @@ def _count(name: str, label: str, help_: str, default: int, high: int) -> Number
         least=1,
         most=1000,
         whole=True,
+        grid=grid,
     )
 
 
@@ -122,7 +123,17 @@ BASELINES = (
         "The nearest training points vote.",
         _neighbours,
         _count(
-            "neighbours", "k", "How many neighbours vote. More give a smoother boundary.", 5, 50
+            "neighbours",
+            "k",
+            "How many neighbours vote. More give a smoother boundary.",
+            5,
+            50,
+            1,
+            3,
+            5,
+            9,
+            15,
+            25,
         ),
     ),
     _baseline(
@@ -139,6 +150,7 @@ BASELINES = (
             low=1e-4,
             high=100,
             log=True,
+            grid=powers_of_four(-3, 2),
         ),
     ),
 )

@@ -8,12 +8,12 @@ from svmstudio.engine.arrays import Floats, Ints
 from svmstudio.engine.kernels import kernel_choice
 from svmstudio.engine.overlays import Role
 from svmstudio.engine.parameters import Choice, Option
-from svmstudio.engine.rules import Dial
+from svmstudio.engine.rules import Dial, Rule
 from svmstudio.engine.solver import Gram
 from svmstudio.engine.steps import Steps, then
-from svmstudio.engine.variants.base import CLASS_WEIGHT, PENALTY, Variant
+from svmstudio.engine.variants.base import CLASS_WEIGHT, PENALTY, Penalised, Variant
 from svmstudio.engine.variants.dual import Dual
-from svmstudio.engine.variants.margin import MULTI_CLASS, MarginFit, fit_margins
+from svmstudio.engine.variants.margin import MULTI_CLASS, MarginFit, fit_margins, split_classes
 from svmstudio.engine.variants.task import Task
 
 _HARD = 1e9  # C · max K: as near to an infinite C as float64 allows with digits to spare
@@ -44,6 +44,11 @@ def fit_c_svm(task: Task) -> Steps[MarginFit]:
     return then(fit_margins(task, two_class), _as_hard if hard else lambda fit: fit)
 
 
+def _penalised(task: Task) -> tuple[Rule, list[Penalised]]:
+    (rule, problems), weights = split_classes(task), task.row_weights()
+    return rule, [Penalised(rows, -signs, signs * weights[rows]) for _, rows, signs in problems]
+
+
 def _as_hard(fit: MarginFit) -> MarginFit:
     fit = replace(fit, hard=True, notes=())
     clashes = len(fit.marks()[Role.CLASH])
@@ -61,4 +66,5 @@ C_SVM = Variant(
     help="The standard SVM: one boundary with the widest margin.",
     parameters=(kernel_choice("rbf"), MARGIN, MULTI_CLASS),
     fit=fit_c_svm,
+    penalised=_penalised,
 )

@@ -71,6 +71,7 @@ _SIGMA = Number(
     high=5,
     least=0,
     most=20,
+    grid=(0, 0.25, 0.5, 1, 2, 5),
 )
 _CONTROL = Choice(
     name="control",

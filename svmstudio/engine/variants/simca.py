@@ -78,6 +78,7 @@ SIMCA = Variant(
             least=0,
             most=1000,
             whole=True,
+            grid=(0, 1, 2, 3, 5, 8),
         ),
         Number(
             name="confidence",

@@ -10,16 +10,16 @@ from functools import cached_property
 
 import numpy as np
 
-from svmstudio.engine.arrays import Floats, Ints
+from svmstudio.engine.arrays import Floats, Ints, no_rows
 from svmstudio.engine.kernels import kernel_choice
 from svmstudio.engine.overlays import Chart, Fact, Histogram, Level, Role, figure
-from svmstudio.engine.parameters import Choice, Number, Option
+from svmstudio.engine.parameters import Choice, Number, Option, powers_of_four
 from svmstudio.engine.preparation import Preparation, centre_and_spread
-from svmstudio.engine.rules import Votes
+from svmstudio.engine.rules import Rule, Votes
 from svmstudio.engine.samples import Goal
 from svmstudio.engine.solver import gram_of
 from svmstudio.engine.steps import Steps, then
-from svmstudio.engine.variants.base import NU, PENALTY, Variant
+from svmstudio.engine.variants.base import NU, PENALTY, Penalised, Variant
 from svmstudio.engine.variants.dual import ONLY, Dual
 from svmstudio.engine.variants.fit import Fit, Names
 from svmstudio.engine.variants.task import Task, precision_notes
@@ -27,6 +27,7 @@ from svmstudio.engine.variants.task import Task, precision_notes
 _C = replace(
     PENALTY,
     help="The price of a point outside the tube. A larger C follows the points more closely.",
+    grid=powers_of_four(-3, 4),
 )
 _EPSILON = Number(
     name="epsilon",
@@ -37,8 +38,13 @@ _EPSILON = Number(
     low=0,
     high=1,
     least=0,
+    grid=(0.01, 0.05, 0.1, 0.2, 0.4, 0.8),
 )
-_NU = replace(NU, help="About this share of the points lie outside the tube, which sets its width.")
+_NU = replace(
+    NU,
+    help="About this share of the points lie outside the tube, which sets its width.",
+    grid_rank=2,
+)
 _TARGET = Choice(
     name="target_scaling",
     label="Target",
@@ -80,16 +86,22 @@ class RegressionFit(Fit):
         return [residuals, *super().charts()]
 
 
+def _penalised(task: Task) -> tuple[Rule, list[Penalised]]:
+    target = task.samples.target
+    assert target is not None
+    (centre,), (unit,) = centre_and_spread(task.values[_TARGET.name], target[:, None])
+    rows, signs = np.tile(np.arange(len(target)), 2), np.repeat([1.0, -1.0], len(target))
+    p = signs * task.values.get("epsilon", 0.0) - (target[rows] - centre) / unit
+    return Votes(no_rows()), [Penalised(rows, p, signs * task.samples.mass[rows], unit, centre)]
+
+
 def _fit(task: Task) -> Steps[Fit]:
     target, values = task.samples.target, task.values
     assert target is not None
-    (centre,), (unit,) = centre_and_spread(values[_TARGET.name], target[:, None])
-    n = len(target)
+    rule, ((rows, p, ends, unit, centre),) = _penalised(task)
     # The tolerance is in the target's units, so a target of small numbers needs a finer one.
     task = replace(task, tolerance=task.tolerance * min(1.0, target.std() / unit or 1.0))
-    rows, signs = np.tile(np.arange(n), 2), np.repeat([1.0, -1.0], n)
-    caps = values["C"] * task.samples.mass[rows]
-    p = signs * values.get("epsilon", 0.0) - (target[rows] - centre) / unit
+    signs, caps, n = np.sign(ends), values["C"] * np.abs(ends), len(target)
     half = values.get("nu", 0.0) * caps.sum() / 4
     gram = (yield from gram_of(task.kernel, task.centred)).take(rows)
 
@@ -98,7 +110,7 @@ def _fit(task: Task) -> Steps[Fit]:
         dual = replace(dual, b=dual.b + centre, values=dual.values + centre)
         return RegressionFit(
             task.surfaces([dual]),
-            Votes(np.empty(0, np.intp)),
+            rule,
             [dual],
             precision_notes([dual]),
             unit,
@@ -117,6 +129,7 @@ EPSILON_SVR = Variant(
     parameters=(kernel_choice("rbf"), _C, _EPSILON, _TARGET),
     fit=_fit,
     goal=Goal.REGRESS,
+    penalised=_penalised,
 )
 NU_SVR = replace(
     EPSILON_SVR,
@@ -124,4 +137,5 @@ NU_SVR = replace(
     label="ν-SVR",
     help="Regression whose tube finds its own width.",
     parameters=(kernel_choice("rbf"), _C, _NU, _TARGET),
+    penalised=None,
 )

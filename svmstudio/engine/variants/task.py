@@ -11,7 +11,7 @@ from svmstudio.engine.kernels import Kernel, Linear
 from svmstudio.engine.parameters import Values
 from svmstudio.engine.rules import Dial
 from svmstudio.engine.samples import Samples
-from svmstudio.engine.solver import Gram, Outcome, Problem, Solution, solve
+from svmstudio.engine.solver import TOLERANCE, Gram, Outcome, Problem, Solution, solve
 from svmstudio.engine.steps import Steps, then
 from svmstudio.engine.surfaces import Planes, Surfaces, expand
 from svmstudio.engine.variants.dual import Dual
@@ -26,10 +26,10 @@ class Task:
     sources: Ints  # the table's column for each of theirs
     values: Values
     kernel: Kernel
-    previous: Fit | None  # of the same variant, to start from
-    tolerance: float
-    rough: bool  # in mid-gesture, where what the eye cannot see may be left out
-    shown: bool  # the fit is for a picture, not only for predicting
+    previous: Fit | None = None  # of the same variant, to start from
+    tolerance: float = TOLERANCE
+    rough: bool = False  # in mid-gesture, where what the eye cannot see may be left out
+    shown: bool = False  # the fit is for a picture, not only for predicting
 
     @property
     def worth_threads(self) -> bool:
@@ -55,7 +55,10 @@ class Task:
     def centred(self) -> Matrix:
         """The rows to solve with where the multipliers sum to zero. Moving the origin of a linear
         model then changes only b, and keeps the digits that a distant origin would cancel."""
-        return self.samples.x if self._centre is None else self.samples.x - self._centre
+        return self.recentred(self.samples.x)
+
+    def recentred(self, x: Matrix) -> Matrix:
+        return x if self._centre is None else x - self._centre
 
     def surfaces(self, duals: list[Dual]) -> Surfaces:
         """From sub-problems that were solved on the `centred` rows."""

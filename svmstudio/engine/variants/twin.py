@@ -14,7 +14,7 @@ import numpy as np
 from svmstudio.engine.arrays import Floats, Mask
 from svmstudio.engine.kernels import kernel_choice
 from svmstudio.engine.overlays import Fact, Level, Role, figure
-from svmstudio.engine.parameters import Choice, Number, Option, PerClass, Trait
+from svmstudio.engine.parameters import Choice, Number, Option, PerClass, Trait, powers_of_four
 from svmstudio.engine.preparation import Preparation
 from svmstudio.engine.rules import Dial, Nearest
 from svmstudio.engine.steps import Steps, gather, then
@@ -31,6 +31,8 @@ _C = replace(
     defaults={Trait.PLANE: 0.01},
     low=1e-4,
     high=1e3,
+    grid=powers_of_four(-4, 2),
+    against_kernel=False,
 )
 RIDGE = Number(
     name="ridge",
@@ -43,6 +45,7 @@ RIDGE = Number(
     least=1e-12,
     most=1e12,
     log=True,
+    grid=powers_of_four(-3, 4),
 )
 PENALTIES = Choice(
     name="penalties",

@@ -60,6 +60,7 @@ class DataSheet(Grid):
         if fresh:
             self.forget_selection()
             self.fit_columns()
+            self.scrollTo(self.model().index(0, 0))
 
     def show_only_selected(self, only: bool) -> None:
         self._only = self._bench.selection if only else None
@@ -125,6 +126,7 @@ class DataSheet(Grid):
         self._order = self._ordered(*self._sorted) if self._sorted else None
         self.refresh()
         self.forget_selection()
+        self.scrollToTop()
         self.looked_at.emit(column)
 
     def _select(self) -> None:

@@ -124,7 +124,7 @@ class Panes(QWidget):
             results = live.analysis.results if live.analysis and live.current else None
             score = ""
             if results and results.test:
-                score = f"test {results.test.headline}"
+                score = f"{'optimistic' if spec.saw_tests else 'test'} {results.test.headline}"
             elif results and live.score:
                 kind = "optimistic" if live.score.optimistic else "cross-val."
                 score = f"{kind} {live.score.score.headline}"

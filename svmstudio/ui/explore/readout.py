@@ -59,6 +59,7 @@ class Readout(Card):
         self.validated.title.setText(
             "Optimistic" if validation and validation.optimistic else "Cross-val."
         )
+        self.test.title.setText("Test, seen" if analysis and analysis.spec.saw_tests else "Test")
         self.remark.setText(" ".join(_remarks(live)))
         self.remark.setVisible(bool(self.remark.text()))
         facts = analysis.facts() if analysis else []
@@ -100,6 +101,11 @@ def _remarks(live: LiveModel) -> list[str]:
             (
                 score.optimistic,
                 f"Cross-validation is optimistic: {score.optimistic} with these points in view.",
+            ),
+            (bool(live.analysis.spec.tuned), "Evaluate tunes inside each fold, for a fair score."),
+            (
+                live.analysis.spec.saw_tests and len(live.analysis.data.test_rows) > 0,
+                "The test score is optimistic too: its rows were set aside only afterwards.",
             ),
             (not score.converged, "The solver did not converge in every fold."),
             (score.folds < FOLDS, f"Only {score.folds} folds, as there are so few points."),

@@ -7,6 +7,7 @@ import numpy as np
 
 from svmstudio.engine.arrays import Ints, no_rows
 from svmstudio.engine.projection import Kind, View
+from svmstudio.engine.samples import Goal
 from svmstudio.project.editor import Editor
 from svmstudio.project.scene import Scene
 from svmstudio.ui.controls import ComboBox, SearchBox, captioned
@@ -48,6 +49,8 @@ class ViewPanel(Card):
         self._view = view = projection.view if projection else View()
         self.kind.setEnabled(projection is not None)
         self.kind.setCurrentIndex(list(Kind).index(view.kind or Kind.MODEL))
+        regression = scene is not None and scene.analysis.model.goal == Goal.REGRESS
+        self.kind.setItemText(len(Kind) - 1, "One feature" if regression else Kind.FEATURES.value)
         columns = view.columns or () if view.kind == Kind.FEATURES else ()
         several = scene is not None and len(scene.analysis.model.rule.classes) > 2
         shown = True, several and view.kind == Kind.MODEL, len(columns) > 0, len(columns) > 1
@@ -73,7 +76,8 @@ class ViewPanel(Card):
             data.features is self._features and np.array_equal(choices, self._choices)
         ):
             self._features, self._choices = data.features, choices
-            names = [data.features[j] for j in choices]
+            about = next(iter(data.annotations.values()), None)  # so that it can be searched too
+            names = [f"{data.features[j]}  {about[j] if about else ''}".strip() for j in choices]
             for box in self.axes:
                 box.offer(names, 0)
         for box, feature in zip(self.axes, columns, strict=False):

@@ -18,6 +18,7 @@ from svmstudio.ui.explore.tools import Bench
 from svmstudio.ui.explore.view_panel import ViewPanel
 from svmstudio.ui.model_panel import ModelPanel
 from svmstudio.ui.theme import theme
+from svmstudio.ui.tuner import Tuner
 from svmstudio.ui.widgets import Card, ElidedLabel, column, three_columns
 
 _GAP = 8
@@ -28,13 +29,13 @@ _WELCOME = "Click to add a point, or drag one. The model follows as you go."
 class Explore(QWidget):
     refreshed = Signal()
 
-    def __init__(self, editor: Editor, models: Comparison) -> None:
+    def __init__(self, editor: Editor, models: Comparison, tuner: Tuner) -> None:
         super().__init__()
         self.editor, self.models, self.bench = editor, models, Bench(editor)
         self.classes, self.examples = ClassList(self.bench), Examples(editor)
         self.toolbar, self.panes = ToolBar(self.bench), Panes(self.bench, models)
         self.legend, self.details = Legend(), Details(editor, models)
-        self.model, self.readout = ModelPanel(editor), Readout()
+        self.model, self.readout = ModelPanel(editor, tuner), Readout()
         self.view, self.caption = ViewPanel(editor), ElidedLabel(style="small")
         self.toolbar.add_caption(self.caption)
         self._lay_out()

@@ -47,6 +47,7 @@ class ImportDialog(QDialog):
         self.reading: Reading | None = None
         self._task, self._source, self._choices = task, source, choices
         self._order: list[int] = []
+        self._warnings: list[str] = []
         self.options, self.columns, self.grid = (
             Options(source, choices),
             ColumnList(),
@@ -93,6 +94,9 @@ class ImportDialog(QDialog):
         layout.setContentsMargins(10, 10, 10, 10)
         self.setLayout(layout)
 
+    def warn(self, text: str) -> None:
+        self._warnings = [text]
+
     def show_reading(self, reading: Reading | None, problem: str = "") -> None:
         before, self.reading = self.reading, reading
         self.options.show_reading(reading)
@@ -108,7 +112,7 @@ class ImportDialog(QDialog):
             self._show_first_stray(reading)
         notes, problem = reading.notes if reading else [], reading.problem if reading else problem
         doubts = [problem] if problem else [note.text for note in notes if note.doubt]
-        self.doubts.say("\n".join(doubts[:_MOST_NOTES]), serious=True)
+        self.doubts.say("\n".join(self._warnings + doubts[:_MOST_NOTES]), serious=True)
         self.notes.say("\n".join([note.text for note in notes if not note.doubt][:_MOST_NOTES]))
         self.summary.setText(describe(reading.result.data) if reading and reading.result else "")
         self._picked()

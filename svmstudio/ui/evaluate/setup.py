@@ -1,0 +1,198 @@
+"""What to compare, on which data, and how."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+
+from svmstudio.data.bundled import BUNDLED
+from svmstudio.data.dataset import Dataset
+from svmstudio.data.words import made_distinct
+from svmstudio.engine.evaluation.grid import tunable
+from svmstudio.engine.evaluation.protocols import GROUP, PROTOCOL, SEED
+from svmstudio.engine.evaluation.trial import Entrant
+from svmstudio.engine.evaluation.tuning import Method
+from svmstudio.engine.parameters import Choice, Option, Parameter, applicable, resolve
+from svmstudio.engine.samples import Goal
+from svmstudio.project.editor import Editor
+from svmstudio.project.experiments import bundled, stock_for
+from svmstudio.project.study import Study, Subject, group_columns, subject_of
+from svmstudio.ui.evaluate.tune_page import aim_choice
+from svmstudio.ui.form import Form
+from svmstudio.ui.widgets import Card, button, column, label, tip
+
+_ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_LINE = 24  # pixels
+
+
+class _Ticks(QTreeWidget):
+    def __init__(self, name: str, columns: int) -> None:
+        super().__init__(columnCount=columns)
+        self.setObjectName("ticks")
+        self.setAccessibleName(name)
+        self.setRootIsDecorated(False)
+        self.setHeaderHidden(True)
+        self.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.itemClicked.connect(self._clicked)
+        self.itemPressed.connect(self._pressed)
+        self._was = _OFF
+
+    def _pressed(self, item: QTreeWidgetItem, side: int) -> None:
+        self._was = item.checkState(side)
+
+    def _clicked(self, item: QTreeWidgetItem, side: int) -> None:
+        """A click on the name ticks the box too."""
+        if (
+            item.checkState(side) == self._was
+            and item.data(side, Qt.ItemDataRole.CheckStateRole) is not None
+        ):
+            item.setCheckState(side, _OFF if self._was == _ON else _ON)
+
+    @property
+    def lines(self) -> list[QTreeWidgetItem]:
+        return self.findItems("", Qt.MatchFlag.MatchContains)
+
+
+class Setup(QWidget):
+    changed = Signal()
+    wants_file = Signal()
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self._editor, self._chosen = editor, dict[str, Any]()
+        self._entrants: dict[str, Entrant] = {}  # by a key that outlives a change of name
+        self._subjects: dict[str, Subject] = {}
+        self._added: dict[str, Dataset] = {}
+        self._ticks: dict[tuple[str, int], bool] = {}
+        self.models, self.tables = _Ticks("Models to compare", 2), _Ticks("Data sets", 1)
+        self.form, self.note = Form(editor, self._edit), label(style="small", wrap=True)
+        self.add = button("Add a file…", "Compare on another table as well.", self.wants_file.emit)
+        models, protocol, tables = Card("Models"), Card("Protocol"), Card("Data sets")
+        models.hold(self.note)
+        models.body.addWidget(self.models, 1)
+        protocol.hold(self.form)
+        tables.header.addWidget(self.add)
+        tables.hold(self.tables)
+        self.models.setMinimumHeight(5 * _LINE)
+        self.tables.setFixedHeight(3 * _LINE + 10)
+        layout = column(protocol, tables, spacing=8)
+        layout.insertWidget(0, models, 1)
+        self.setLayout(layout)
+        self.models.itemChanged.connect(self._ticked, Qt.ConnectionType.QueuedConnection)
+        self.tables.itemChanged.connect(self._ticked, Qt.ConnectionType.QueuedConnection)
+
+    def add_table(self, name: str, data: Dataset) -> None:
+        self._added[name] = data
+        self._ticks[f"file {name}", 0] = True
+        self.refresh()
+
+    def _on(self, key: str, side: int = 0) -> bool:
+        """To begin with: the canvas's models and data, and the two usual SVMs, tuned."""
+        usual = key in ("Linear SVM", "RBF SVM", "Linear ε-SVR", "RBF ε-SVR")
+        return self._ticks.get((key, side), usual or (key.startswith("own") and not side))
+
+    def _ticked(self) -> None:
+        for tree, keys in ((self.models, self._entrants), (self.tables, self._subjects)):
+            for item, key in zip(tree.lines, keys, strict=True):
+                self._ticks[key, 0] = item.checkState(0) == _ON
+                if item.text(1) == "Tune" and not self._entrants[key].spec.tuned:
+                    self._ticks[key, 1] = item.checkState(1) == _ON
+        self.refresh()
+
+    def _edit(self, parameter: Parameter, value: Any) -> None:
+        self._chosen[parameter.name] = value
+        self.refresh()
+
+    def refresh(self) -> None:
+        document = self._editor.document
+        data, goal = document.data, document.model.goal
+        own = [spec for spec in document.models if spec.goal == goal != Goal.ENCLOSE]
+        names = made_distinct(f"Canvas: {spec.summary(data.context)}" for spec in own)
+        self._entrants = {
+            f"own {at}": Entrant(name, spec)
+            for at, (name, spec) in enumerate(zip(names, own, strict=True))
+        }
+        for name, spec in stock_for(goal).items():
+            self._entrants[name] = Entrant(
+                name, replace(spec, preparation=document.model.preparation)
+            )
+        self._subjects = {"own": subject_of(document.title, data, document.origin)}
+        self._subjects |= {
+            f"file {name}": subject_of(name, each) for name, each in self._added.items()
+        }
+        fitting = (
+            t
+            for t in BUNDLED
+            if t.regression == (goal == Goal.REGRESS) and t.label != document.title
+        )
+        self._subjects |= {table.key: bundled(table.key) for table in fitting}
+        self._list(self.models, {key: entrant.name for key, entrant in self._entrants.items()})
+        self._list(self.tables, {key: subject.name for key, subject in self._subjects.items()})
+        self.note.setText(
+            "A one-class model has no right answers to be scored on. Choose another in Explore."
+        )
+        self.note.setVisible(goal == Goal.ENCLOSE)
+        self.form.show_values(list(applicable(self._parameters(), self._chosen)))
+        self.changed.emit()
+
+    def _list(self, tree: _Ticks, names: dict[str, str]) -> None:
+        tree.blockSignals(True)
+        if tree.topLevelItemCount() != len(names):
+            tree.clear()
+            tree.addTopLevelItems([QTreeWidgetItem() for _ in names])
+        for item, (key, name) in zip(tree.lines, names.items(), strict=True):
+            item.setText(0, name)
+            item.setToolTip(0, tip(name))
+            item.setCheckState(0, _ON if self._on(key) else _OFF)
+            if tree is self.models:
+                spec = self._entrants[key].spec
+                shown = self._on(key) and tunable(spec, self._editor.document.data.context)
+                item.setText(1, "Tune" if shown else "")
+                state = _ON if spec.tuned or self._on(key, 1) else _OFF
+                item.setData(1, Qt.ItemDataRole.CheckStateRole, state if shown else None)
+                why = " It must be, as its settings were tuned on these rows." * bool(spec.tuned)
+                item.setToolTip(
+                    1, tip(f"Search for its best settings inside each fold.{why}" * bool(shown))
+                )
+        tree.blockSignals(False)
+
+    def _ticked_entrants(self) -> tuple[Entrant, ...]:
+        context = self._editor.document.data.context
+        return tuple(
+            replace(entrant, tune=self._on(key, 1) and bool(tunable(entrant.spec, context)))
+            for key, entrant in self._entrants.items()
+            if self._on(key)
+        )
+
+    def _parameters(self) -> list[Parameter]:
+        document = self._editor.document
+        tuned = any(entrant.tuned for entrant in self._ticked_entrants())
+        names = group_columns(document.data)[:200] or [""]
+        columns = tuple(Option(name, name or "There is none") for name in names)
+        group = replace(Choice(**vars(GROUP), options=columns), default=names[0])
+        options = tuple(
+            replace(option, parameters=tuple(group if p is GROUP else p for p in option.parameters))
+            for option in PROTOCOL.options
+        )
+        aim = aim_choice(document.model.goal)
+        for choice in (group, aim):
+            if self._chosen.get(choice.name) not in [option.key for option in choice.options]:
+                self._chosen.pop(choice.name, None)
+        return [
+            replace(PROTOCOL, options=options, default="double" if tuned else "folds"),
+            *[aim] * tuned,
+            SEED,
+        ]
+
+    def study(self) -> Study | None:
+        """None until something is ticked in both lists."""
+        values = resolve(self._parameters(), self._chosen)
+        subjects = tuple(subject for key, subject in self._subjects.items() if self._on(key))
+        entrants, aim, seed = self._ticked_entrants(), values.pop("aim", None), values.pop("seed")
+        return (
+            Study(subjects, entrants, values, Method(aim), seed) if subjects and entrants else None
+        )

@@ -1,0 +1,96 @@
+"""Searches for the active model's best settings. Auto-tune and the Tune page share it."""
+
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QObject, Signal
+
+from svmstudio.data.dataset import Dataset
+from svmstudio.engine.evaluation.grid import tunable
+from svmstudio.engine.evaluation.tuning import Method, Search, search
+from svmstudio.engine.spec import ModelSpec
+from svmstudio.engine.steps import Steps
+from svmstudio.jobs import pool
+from svmstudio.jobs.lane import Post, Report, State
+from svmstudio.project.editor import Editor
+from svmstudio.project.live import advice
+from svmstudio.project.problems import explain
+from svmstudio.ui.task import Task
+
+
+@dataclass(frozen=True)
+class Tuning:
+    data: Dataset
+    spec: ModelSpec
+    search: Search | None = None
+
+
+def settings_text(search: Search, settings: dict[str, float]) -> str:
+    return ", ".join(f"{axis.parameter.label} = {settings[axis.name]:.3g}" for axis in search.axes)
+
+
+class Tuner(QObject):
+    changed = Signal()
+    said = Signal(str, bool)
+
+    def __init__(self, editor: Editor, post: Post) -> None:
+        super().__init__()
+        self._editor, self.task = editor, Task("tune", post)
+        self.tuning: Tuning | None = None
+        self.task.changed.connect(self.changed)
+
+    @property
+    def possible(self) -> bool:
+        document = self._editor.document
+        return (
+            bool(tunable(document.model, document.data.context))
+            and advice(document.data, document.model.goal)[0]
+        )
+
+    @property
+    def current(self) -> bool:
+        """Whether the search was for these data and this model, but for what it varied."""
+        document, tuning = self._editor.document, self.tuning
+        if tuning is None or tuning.search is None or tuning.data is not document.data:
+            return False
+        same = tuning.search.settings((0, 0))
+        both = (
+            spec.with_values(**same).resolved(document.data.context)
+            for spec in (tuning.spec, document.model)
+        )
+        return next(both) == next(both) and tuning.spec.columns == document.model.columns
+
+    def start(self, method: Method | None = None, then_apply: bool = True) -> None:
+        document = self._editor.document
+        data, spec = document.data, document.model
+        self.tuning = Tuning(data, spec)
+
+        def arrived(report: Report[Search]) -> None:
+            if report.result is not None and self.tuning:
+                self.tuning = replace(self.tuning, search=report.result)
+            if report.error is not None:
+                self.said.emit(f"Tuning failed. {explain(report.error)}", True)
+            elif report.state == State.DONE and then_apply:
+                self._apply_best()
+
+        def job(_: object) -> Steps[Search]:
+            return search(
+                data.training_samples(spec.goal), spec, method or Method(), spread=pool.spread
+            )
+
+        self.task.start("Tuning", job, arrived)
+
+    def _apply_best(self) -> None:
+        found = self.tuning.search if self.tuning else None
+        if not self.current or self._editor.in_gesture:
+            self.said.emit(
+                "The data or the model changed during tuning, so nothing was set.", False
+            )
+        elif found and found.best:
+            self.apply(found.best[0])
+            self.said.emit(
+                f"Tuned to {settings_text(found, found.best[0])}. The map is in Evaluate.", False
+            )
+
+    def apply(self, settings: dict[str, float]) -> None:
+        document = self._editor.document
+        self._editor.apply("Tune", document.with_model(document.model.with_tuned(**settings)))
