@@ -14,4 +14,6 @@ def load(name):
     plain = CLEAN / f"{name}.csv"
     with plain.open() if plain.exists() else gzip.open(f"{plain}.gz", "rt") as file:
         rows = list(csv.reader(file))[1:]
-    return np.array([row[:-1] for row in rows], float), np.array([row[-1] for row in rows])
+    *columns, labels = zip(*rows, strict=True)
+    coded = [np.unique(c, return_inverse=True)[1] if c[0].isalpha() else c for c in columns]
+    return np.column_stack([np.array(column, float) for column in coded]), np.array(labels)

@@ -71,7 +71,7 @@ def read_test_file(
     )
     if like.target and like.response is None:
         data = _in_classes(data, own)
-    return data, notes + _overlap(like, data)
+    return _unseen(like, data, notes), notes
 
 
 def _positions(table: Table, like: Dataset) -> dict[str, int]:
@@ -126,23 +126,29 @@ def _in_classes(data: Dataset, own: Dataset) -> Dataset:
     return replace(data, y=y)
 
 
-def _overlap(training: Dataset, test: Dataset) -> list[str]:
-    """A test row that the model has seen, or whose patient it has, proves little."""
+def _unseen(training: Dataset, test: Dataset, notes: list[str]) -> Dataset:
+    """Without the rows that the model has seen, or whose patient it has."""
     mix = np.random.default_rng(0).random(len(training.features))
 
     def prints(x: Matrix) -> Floats:
-        return np.asarray((np.nan_to_num(x) if is_dense(x) else x) @ mix)
+        return np.asarray(
+            np.multiply(np.nan_to_num(x), mix, order="C").sum(axis=1) if is_dense(x) else x @ mix
+        )
 
-    notes = []
-    own, theirs = prints(training.x), prints(test.x)
-    same = int(np.isin(theirs, own).sum())
+    own = prints(training.x)
+    seen = np.isin(prints(test.x), own)
     # Coarse features repeat by chance, and then they do so within the training rows too.
-    if same / len(test) > 3 * (1 - len(np.unique(own)) / max(len(own), 1)) + 0.02:
-        if same == len(test):
-            raise DataError("All of its rows are also training rows, so it would test nothing.")
-        notes.append(f"{counted(same, 'test row')} also in the training table.")
-    if training.group:
-        shared = set(training.labels[training.group]) & set(test.labels[training.group]) - {""}
-        if shared:
-            notes.append(f"In both tables: {quoted(training.group)} {listed(sorted(shared))}.")
-    return notes
+    if seen.mean() <= 3 * (1 - len(np.unique(own)) / max(len(own), 1)) + 0.02 and not (
+        seen.all() and len(own) == len(seen)
+    ):
+        seen[:] = False
+    why = "they are also training rows"
+    if name := training.group:
+        known = {spelling(each) for each in set(training.labels[name]) if each}
+        seen |= [spelling(each) in known for each in test.labels[name]]
+        why += f", or share their {quoted(name)} with one"
+    if seen.all():
+        raise DataError(f"Its rows would test nothing: {why}.")
+    if seen.any():
+        notes.append(f"Left out {counted(int(seen.sum()), 'row')}: {why}.")
+    return test.without_rows(seen.nonzero()[0])

@@ -1,4 +1,4 @@
-"""A model: preparation, a variant, then a bias shift. Everything that fits goes through here."""
+"""A model: selection, preparation, a variant and a bias shift. All fitting goes through here."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -34,7 +34,7 @@ class Model:
     kernel: Kernel
     fit: Fit
     rule: Rule  # the fit's, with any bias shift
-    columns: tuple[int, ...] | None = None  # as its spec has them
+    features: tuple[object, ...] = ()  # as its spec has them
     held_out: Scored | None = None  # the inner out-of-fold scores, where OVP has needed them
 
     def at(self, x: Matrix) -> Floats:
@@ -85,7 +85,8 @@ def fit_model(
         previous = None
     same = hold and previous and previous.values == spec.resolved(samples.context)
     held = previous if same else None
-    preparation, task = task_for(samples, spec, held=held)
+    narrowed = samples if held else (yield from selected(samples, spec))[0]
+    preparation, task = task_for(narrowed, spec, held=held)
     start, kernel = previous.fit if previous else None, task.kernel
     task = replace(task, previous=start, tolerance=tolerance, rough=hold, shown=shown)
     with np.errstate(over="ignore", invalid="ignore"):
@@ -96,7 +97,9 @@ def fit_model(
             )
     model = yield from then(
         VARIANTS[spec.variant].fit(task),
-        lambda fit: Model(task.values, spec.goal, preparation, kernel, fit, fit.rule, spec.columns),
+        lambda fit: Model(
+            task.values, spec.goal, preparation, kernel, fit, fit.rule, spec.features
+        ),
     )
     if held and np.array_equal(held.rule.classes, model.rule.classes):
         model = replace(model, held_out=held.held_out)
@@ -108,7 +111,9 @@ def task_for(
 ) -> tuple[Preparation, Task]:
     """The rows prepared, with the kernel's automatic settings learned from them."""
     values = held.values if held else spec.resolved(context or samples.context)
-    preparation = held.preparation if held else Preparation.learn(values, _narrowed(samples, spec))
+    preparation = (
+        held.preparation if held else Preparation.learn(values, _narrowed(samples, spec.columns))
+    )
     prepared = replace(samples, x=preparation.apply(samples.x))
     if not is_dense(prepared.x):
         _check_sparse(prepared.x, values)
@@ -117,10 +122,17 @@ def task_for(
     return preparation, Task(prepared, preparation.sources, values, kernel)
 
 
-def _narrowed(samples: Samples, spec: ModelSpec) -> Samples:
-    if spec.columns is None:
+def selected(samples: Samples, spec: ModelSpec) -> Stage[tuple[Samples, ModelSpec]]:
+    """The same, with the selection made and no longer a step."""
+    if spec.selector is None:
+        return samples, spec
+    return _narrowed(samples, (yield from spec.selector.columns(samples))), spec.selecting(None)
+
+
+def _narrowed(samples: Samples, columns: Ints | tuple[int, ...] | None) -> Samples:
+    if columns is None:
         return samples
-    others = np.delete(np.arange(samples.x.shape[1]), spec.columns)
+    others = np.delete(np.arange(samples.x.shape[1]), columns)
     return replace(samples, ignored=np.union1d(samples.ignored, others))
 
 
@@ -138,7 +150,7 @@ def differs_only_in_bias(model: Model, samples: Samples, spec: ModelSpec) -> boo
     values = spec.resolved(samples.context)
     names = (values.keys() | model.values.keys()) - BIAS_NAMES
     same = all(values.get(name) == model.values.get(name) for name in names)
-    return same and model.columns == spec.columns
+    return same and model.features == spec.features
 
 
 def with_bias(model: Model, samples: Samples, spec: ModelSpec) -> Stage[Model]:

@@ -72,7 +72,8 @@ def project(
     show = {Kind.MODEL: _own, Kind.COMPONENTS: _components, Kind.FEATURES: _features}[kind]
     scene = _Scene(model, rows, z, z[fitted], fitted, values, names, choices, axes)
     projection = show(scene, replace(view, kind=kind))
-    projection = replace(projection, choices=usable)  # a narrowed model can move to other columns
+    # A model narrowed by hand can move to other columns.
+    projection = replace(projection, choices=usable if model.features[0] else choices)
     if rows.target is None:
         return projection
     points = np.column_stack([projection.points[:, 0], rows.target])

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Protocol
 
+from svmstudio.engine.arrays import Ints
 from svmstudio.engine.bias import BIAS
 from svmstudio.engine.parameters import (
     Choice,
@@ -16,7 +17,8 @@ from svmstudio.engine.parameters import (
     resolve,
 )
 from svmstudio.engine.preparation import PREPARATION
-from svmstudio.engine.samples import Goal
+from svmstudio.engine.samples import Goal, Samples
+from svmstudio.engine.steps import Stage
 from svmstudio.engine.variants import VARIANTS
 
 MODEL = Choice(
@@ -49,6 +51,16 @@ _TUNED, _SAW_TESTS = "tuned", "saw_tests"  # kept among a variant's settings
 _SHARED = frozenset(parameter.name for parameter in PREPARATION)
 
 
+class Selector(Protocol):
+    """A step that chooses the features, from the rows that the model is fitted to."""
+
+    @property
+    def label(self) -> str: ...
+    @property
+    def by_eye(self) -> bool: ...
+    def columns(self, samples: Samples) -> Stage[Ints]: ...
+
+
 @dataclass(frozen=True)
 class ModelSpec:
     """Anything not chosen takes its default."""
@@ -57,6 +69,7 @@ class ModelSpec:
     settings: Mapping[str, Values] = field(default_factory=dict)  # by variant, the latest last
     preparation: Values = field(default_factory=dict)  # the same for every variant
     columns: tuple[int, ...] | None = None  # the only ones that it uses, picked by eye
+    selector: Selector | None = None
 
     @classmethod
     def of(cls, variant: str, **values: Any) -> "ModelSpec":
@@ -77,6 +90,12 @@ class ModelSpec:
 
     def with_tuned(self, **values: float) -> "ModelSpec":
         return self.with_values(**values).searching(*values, *self.tuned)
+
+    def untuned(self) -> "ModelSpec":
+        """With the tuned settings back at their defaults."""
+        own = self.settings.get(self.variant, {})
+        kept = {name: v for name, v in own.items() if name not in (_TUNED, *self.tuned)}
+        return replace(self, settings={**self.settings, self.variant: kept})
 
     def searching(self, *names: str) -> "ModelSpec":
         """With these settings left to a search."""
@@ -104,7 +123,12 @@ class ModelSpec:
     def by_eye(self) -> str:
         """The part of that which cannot be chosen again inside a fold."""
         dragged = self.chosen.get("bias") == "manual" and self.chosen.get("shifts")
-        choices = ("the bias was dragged", dragged), ("the features were picked", self.columns)
+        cut = self.selector and self.selector.by_eye
+        choices = (
+            ("the bias was dragged", dragged),
+            ("the features were picked", self.columns),
+            ("the cut was moved", cut),
+        )
         return " and ".join(text for text, made in choices if made)
 
     def resolved(self, context: Context) -> dict[str, Any]:
@@ -116,7 +140,15 @@ class ModelSpec:
         shared = {**self.preparation, **{name: values.pop(name) for name in _SHARED & {*values}}}
         own = {**self.settings.get(variant, {}), **values}
         others = {key: v for key, v in self.settings.items() if key != variant}
-        return ModelSpec(variant, {**others, variant: own}, shared, self.columns)
+        return ModelSpec(variant, {**others, variant: own}, shared, self.columns, self.selector)
+
+    def selecting(self, selector: Selector | None) -> "ModelSpec":
+        return replace(self, selector=selector, columns=None)
+
+    @property
+    def features(self) -> tuple[object, ...]:
+        """What decides which features it uses."""
+        return self.columns, self.selector
 
     def aiming_at(self, goal: Goal) -> "ModelSpec":
         """Switched, if need be, to the variant last used for this goal, or else the usual one."""
@@ -151,4 +183,5 @@ class ModelSpec:
             elif isinstance(parameter, Number) and not usual:
                 words.append(f"{parameter.label} {float(f'{value:.3g}'):g}")
         words += [f"{len(self.columns)} of the features"] if self.columns else []
+        words += [self.selector.label] if self.selector else []
         return " · ".join(words)

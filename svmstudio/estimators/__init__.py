@@ -5,12 +5,14 @@ They use scikit-learn's parameter names, signs and fitted attributes, and do not
 """
 
 from svmstudio.estimators.classifiers import LSSVC, OVPSVC, SVC, ModifiedSVC, NuSVC, TwinSVC
+from svmstudio.estimators.rfe import SVMRFE
 from svmstudio.estimators.single import SVR, NuSVR, OneClassSVM
 
 __all__ = [
     "LSSVC",
     "OVPSVC",
     "SVC",
+    "SVMRFE",
     "SVR",
     "ModifiedSVC",
     "NuSVC",

@@ -9,6 +9,9 @@ from svmstudio.engine import native
 from svmstudio.engine.evaluation.tuning import Method, search
 from svmstudio.engine.kernels import SINGLE
 from svmstudio.engine.model import fit_model
+from svmstudio.engine.samples import Goal
+from svmstudio.engine.selection.procedure import select
+from svmstudio.engine.selection.recipe import Recipe
 from svmstudio.engine.spec import ModelSpec
 from svmstudio.engine.steps import run
 
@@ -24,6 +27,8 @@ def exercise_searches() -> None:
     samples = GENERATORS["moons"](size=40).samples
     for kernel in ("rbf", "exponential"):
         run(search(samples, ModelSpec.of("svc", kernel=kernel), Method(refine=False)))
+    for kernel in ("linear", "rbf"):
+        run(select(samples, Recipe(Goal.CLASSIFY, {"kernel": kernel, "preset": "quick"})))
 
 
 def _elsewhere(work: Callable[[], None]) -> bool:

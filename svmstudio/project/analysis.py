@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.data.dataset import Dataset
+from svmstudio.data.words import listed
 from svmstudio.engine.arrays import Floats, Ints
 from svmstudio.engine.bias import DESCENT, Scored, Tradeoff, descent, needs_held_out, starting_bias
 from svmstudio.engine.evaluation.scores import Score, score
@@ -43,6 +44,9 @@ class Analysis:
     def facts(self) -> list[Fact]:
         model = self.model
         facts = list(model.fit.facts(self.data.classes, model.preparation))
+        if self.spec.selector:
+            names = [self.data.features[j] for j in np.unique(model.preparation.sources)]
+            facts.insert(0, Fact("Features selected", f"{len(names):,}", listed(names, 30)))
         if len(model.rule.dials) == 1:
             for shift in model.rule.shifts.values():
                 facts.append(Fact("Bias shift", figure(shift), "Added to the score after fitting."))

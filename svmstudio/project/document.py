@@ -71,7 +71,7 @@ class Document:
         return self.with_data(holding_last(data, len(x), values.get("share", 0.0)))
 
     def with_model(self, model: ModelSpec) -> "Document":
-        if (model.chosen, model.columns) == (self.model.chosen, self.model.columns):
+        if (model.chosen, model.features) == (self.model.chosen, self.model.features):
             return self
         return replace(
             self, models=(*self.models[: self.active], model, *self.models[self.active + 1 :])

@@ -12,6 +12,7 @@ from svmstudio.engine.samples import Goal
 from svmstudio.project.study import Part, Run
 
 _LEVEL = 0.05
+_SYMBOLS = {"gamma": "γ", "ridge": "λ", "nu": "ν", "epsilon": "ε", "sigma": "σ"}
 
 
 class Measure(NamedTuple):
@@ -84,7 +85,7 @@ class Findings(NamedTuple):
     rows: list[list[Entry]]
 
 
-def _entry(key: str, estimate: Estimate) -> Entry:
+def entry_of(key: str, estimate: Estimate) -> Entry:
     aside = ""
     if estimate.interval:
         aside = " to ".join(formatted(key, end, unit=False) for end in estimate.interval)
@@ -129,7 +130,8 @@ def _tuned_to(record: Record) -> str:
         tuple(trial.chosen.items()) for trial in record.trials.values() if trial.chosen
     )
     texts = (
-        ", ".join(f"{name} {value:.3g}" for name, value in chosen) + f" ({count}×)" * (count > 1)
+        ", ".join(f"{_SYMBOLS.get(name, name)} {float(f'{value:.3g}'):g}" for name, value in chosen)
+        + f" ({count}×)" * (count > 1)
         for chosen, count in counts.most_common(5)
     )
     return "; ".join(texts)
@@ -144,21 +146,23 @@ def results_table(run: Run, part: Part, positive: int | None, prevalence: float 
     goal, records = run.study.goal, part.records
     shown = [measure._replace(positive=positive) for measure in (*measures(goal), *_COSTS)]
     if goal == Goal.CLASSIFY:
-        help_ = "The accuracy on this class."
+        help_, short = "The accuracy on this class.", min(map(len, part.classes.values())) < 3
         shown += [
-            Measure("sensitivity", "Class " * (len(name) < 3) + name, help_, at)
+            Measure("sensitivity", "Class " * short + name, help_, at)
             for at, name in enumerate(part.classes.values())
         ]
     headings, columns = [("Model", "")], []
     for measure in shown:
-        entries = [_entry(measure.key, r.estimate(measure.key, measure.positive)) for r in records]
+        entries = [
+            entry_of(measure.key, r.estimate(measure.key, measure.positive)) for r in records
+        ]
         columns.append([*_with_best(measure.key, entries[:-1]), entries[-1]])
         headings.append((measure.label, measure.help))
     if prevalence is not None and positive is not None and goal == Goal.CLASSIFY:
         rates = zip(columns[2], columns[3], strict=True)
         both = [predictive_values(a.value, b.value, prevalence) for a, b in rates]
         for side, (label, call) in enumerate((("PPV", "positive"), ("NPV", "negative"))):
-            columns.insert(4 + side, [_entry("precision", Estimate(each[side])) for each in both])
+            columns.insert(4 + side, [entry_of("precision", Estimate(each[side])) for each in both])
             headings.insert(
                 5 + side, (label, f"The chance that a {call} call is right, at this prevalence.")
             )
@@ -192,7 +196,7 @@ def paper_table(run: Run, key: str) -> Findings:
                 for at, name in enumerate(part.classes.values())
             ]
         for name, own, positive in lines:
-            entries = [_entry(own, record.estimate(own, positive)) for record in part.records]
+            entries = [entry_of(own, record.estimate(own, positive)) for record in part.records]
             for at in range(len(part.entrants)):
                 if found := flags(run, part, at):
                     aside = ", ".join(

@@ -8,7 +8,7 @@ import numpy as np
 
 from svmstudio.data.columns import Columns
 from svmstudio.data.dataset import Dataset
-from svmstudio.data.words import listed, quoted
+from svmstudio.data.words import counted, listed, quoted
 from svmstudio.engine.arrays import Ints
 from svmstudio.engine.batch import Spread, Work
 from svmstudio.engine.evaluation.folds import Split
@@ -21,6 +21,7 @@ from svmstudio.engine.evaluation.trial import Entrant, Trial, guess, trial
 from svmstudio.engine.evaluation.tuning import Method
 from svmstudio.engine.parameters import SettingError, Values
 from svmstudio.engine.samples import Goal, Samples
+from svmstudio.engine.spec import ModelSpec
 from svmstudio.engine.steps import Progress, Stage, Steps, as_part
 from svmstudio.project.live import table_obstacle
 
@@ -70,7 +71,8 @@ class Study:
         words = {
             "folds": f"Stratified {values.get('folds')}-fold cross-validation",
             "grouped": (
-                f"{values.get('folds')}-fold cross-validation grouped by {values.get('group')}"
+                f"{values.get('folds')}-fold cross-validation grouped by "
+                f"{values.get('group') or 'nothing'}"
             ),
             "double": "5 × 5 double cross-validation",
             "holdout": f"Hold-out of {values.get('share', 0):.0%}",
@@ -109,6 +111,13 @@ class Part:
     def classes(self) -> dict[int, str]:
         return {int(k): self.data.classes[k] for k in self.samples.classes}
 
+    def notes(self) -> list[str]:
+        left_out = len(self.data.excluded_rows)
+        flatters = "If they were picked for being hard, these scores are optimistic."
+        return self.small_classes() + [
+            f"{counted(left_out, 'excluded row')} took no part. {flatters}"
+        ] * bool(left_out)
+
     def small_classes(self) -> list[str]:
         """A sentence on those that some folds lack, and one on those that are never tested."""
         if not self.records or self.samples.target is not None:
@@ -140,6 +149,8 @@ def conduct(study: Study, spread: Spread) -> Steps[Run]:
         parts.append(part := _planned(study, subject, data))
         for number, split in enumerate(part.splits.parts if part.records else ()):
             for at, entrant in enumerate(part.entrants):
+                if part.records[at].problem:
+                    continue
                 pieces.append(
                     partial(trial, part.samples, split, entrant, study.method, study.seed)
                 )
@@ -167,12 +178,15 @@ def _with_trial(part: Part, at: int, number: int, found: Trial | str) -> Part:
     return replace(part, records=(*part.records[:at], new, *part.records[at + 1 :]))
 
 
+def _carried_over(spec: ModelSpec) -> ModelSpec:
+    plain = spec.for_other_data().searching(*spec.tuned).selecting(spec.selector)
+    return replace(plain, preparation=spec.preparation)
+
+
 def _planned(study: Study, subject: Subject, data: Dataset) -> Part:
     entrants = study.entrants
     if not subject.own:
-        entrants = tuple(
-            replace(e, spec=e.spec.for_other_data().searching(*e.spec.tuned)) for e in entrants
-        )
+        entrants = tuple(replace(e, spec=_carried_over(e.spec)) for e in entrants)
     part = Part(subject.name, data, entrants)
     if len(data.training_rows) < 2 or (
         (not data.drawable or study.goal == Goal.CLASSIFY) and table_obstacle(data, study.goal)
@@ -185,11 +199,12 @@ def _planned(study: Study, subject: Subject, data: Dataset) -> Part:
         splits = splits_for(samples, study.protocol, study.seed, part.given)
     except SettingError as error:
         return replace(part, problem=str(error))
-    guesses = {number: guess(samples, split) for number, split in enumerate(splits.parts)}
-    return replace(
-        part,
-        records=(*(Record(samples, splits) for _ in entrants), Record(samples, splits, guesses)),
+    foreign = "Its features were picked in the open table." * (not subject.own)
+    records = (
+        Record(samples, splits, problem=foreign * bool(e.spec.columns)) for e in study.entrants
     )
+    guesses = {number: guess(samples, split) for number, split in enumerate(splits.parts)}
+    return replace(part, records=(*records, Record(samples, splits, guesses)))
 
 
 def group_columns(data: Dataset) -> list[str]:
@@ -204,7 +219,8 @@ def _groups(data: Dataset, name: str | None) -> Ints | None:
 
     if name not in group_columns(data):
         raise SettingError(
-            "There is no column to group by. Give one the role Group in File > Import Settings."
+            "There is no column to group by. Choose one under Protocol, or in File > "
+            "Import Settings."
         )
     columns = Columns(data)
     texts = np.array(

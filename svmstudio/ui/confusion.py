@@ -39,7 +39,7 @@ class ConfusionView(QWidget):
 
     @property
     def _room_for_names(self) -> int:
-        return 90 if self.width() > 400 and self.height() > 14 * len(self._names) else 0
+        return 90 if self.width() > 400 and self.height() > 9 * len(self._names) else 0
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.confusion is None:
@@ -56,7 +56,7 @@ class ConfusionView(QWidget):
             gap = min(1.5, size.height() / 12)
             for (true, predicted), count in np.ndenumerate(counts):
                 cell = self.cell(true, predicted).adjusted(gap, gap, -gap, -gap)
-                strength = 0.12 + 0.3 * shares[true, predicted] ** 0.7 + (0.3 if pixels < 8 else 0)
+                strength = 0.12 + 0.3 * shares[true, predicted] ** 0.7 * (2.5 if pixels < 8 else 1)
                 hue = c.good if true == predicted else c.bad
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(tint(hue, strength) if count else tint(c.field, 1))
@@ -73,7 +73,7 @@ class ConfusionView(QWidget):
                     np.array([[middle.x(), line], [line + room, middle.y()]]),
                 )
                 if room:
-                    painter.setFont(font(11))
+                    painter.setFont(font(int(min(11, size.height()))))
                     painter.setPen(tint(c.ink, 1))
                     name = painter.fontMetrics().elidedText(
                         self._names[k], Qt.TextElideMode.ElideMiddle, room - 4

@@ -59,6 +59,11 @@ class Content:
     explain: Callable[[int], str] | None = None  # a heading
 
 
+def next_sorting(now: tuple[int, bool] | None, column: int) -> tuple[int, bool] | None:
+    """A column and whether it falls. Clicks on a heading give rising, falling, then no sorting."""
+    return (column, False) if not now or now[0] != column else None if now[1] else (column, True)
+
+
 class _Model(QAbstractTableModel):
     typed = Signal(int, int, str)
 

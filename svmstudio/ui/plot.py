@@ -1,11 +1,13 @@
 """A pyqtgraph plot in the app's own style."""
 
 import html
+from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QFrame
 
-from svmstudio.ui.theme import colours, font, pen, theme
+from svmstudio.ui.theme import colours, font, pen, theme, tint
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
@@ -50,3 +52,27 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             self.axis(side).setPen(pen(colours().edge))
             self.axis(side).setTextPen(pen(colours().muted))
             self._show_title(side)
+
+
+class Chart(Plot):
+    def __init__(self, across: str, up: str) -> None:
+        super().__init__(f"{up} against {across}")
+        self.axis("left").setWidth(48)
+        self.set_title("bottom", across)
+        self.set_title("left", up)
+        self.restyle()
+
+    def line(self, x: Any, y: Any, colour: str, width: float = 1.5, dashed: bool = False) -> None:
+        style = pen(colour, width, (4, 3) * dashed)
+        self.addItem(
+            pg.PlotCurveItem(np.asarray(x, float), np.asarray(y, float), pen=style, antialias=True)
+        )
+
+    def dots(self, x: Any, y: Any, colour: str, size: int = 6, opacity: float = 0.6) -> None:
+        self.addItem(pg.ScatterPlotItem(x, y, size=size, pen=None, brush=tint(colour, opacity)))
+
+    def frame(self, x: Any, y: Any) -> None:
+        """Around these values."""
+        ranges = [(np.nanmin(v), np.nanmax(v)) for v in (x, y)]
+        wide = [(a, b) if b > a else (a - 0.5, b + 0.5) for a, b in ranges]
+        self.box.setRange(xRange=wide[0], yRange=wide[1], padding=0.04)

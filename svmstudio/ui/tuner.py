@@ -25,7 +25,9 @@ class Tuning:
 
 
 def settings_text(search: Search, settings: dict[str, float]) -> str:
-    return ", ".join(f"{axis.parameter.label} = {settings[axis.name]:.3g}" for axis in search.axes)
+    return ", ".join(
+        f"{axis.parameter.label} = {float(f'{settings[axis.name]:.3g}'):g}" for axis in search.axes
+    )
 
 
 class Tuner(QObject):
@@ -57,7 +59,7 @@ class Tuner(QObject):
             spec.with_values(**same).resolved(document.data.context)
             for spec in (tuning.spec, document.model)
         )
-        return next(both) == next(both) and tuning.spec.columns == document.model.columns
+        return next(both) == next(both) and tuning.spec.features == document.model.features
 
     def start(self, method: Method | None = None, then_apply: bool = True) -> None:
         document = self._editor.document
@@ -88,7 +90,9 @@ class Tuner(QObject):
         elif found and found.best:
             self.apply(found.best[0])
             self.said.emit(
-                f"Tuned to {settings_text(found, found.best[0])}. The map is in Evaluate.", False
+                f"Tuned to {settings_text(found, found.best[0])}. Its map is under "
+                f"Evaluate > Tune.",
+                False,
             )
 
     def apply(self, settings: dict[str, float]) -> None:

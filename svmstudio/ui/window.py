@@ -23,6 +23,7 @@ from svmstudio.ui.commands import Command, commands
 from svmstudio.ui.data.workspace import DataWorkspace
 from svmstudio.ui.evaluate.workspace import Evaluate
 from svmstudio.ui.explore.workspace import Explore
+from svmstudio.ui.features.workspace import Features
 from svmstudio.ui.files import Files, recent_files
 from svmstudio.ui.rail import Rail
 from svmstudio.ui.saving import Saver
@@ -35,6 +36,7 @@ _WORKSPACES = {
     "Explore": ("compass", "Draw points or look at a table, and watch the model follow."),
     "Data": ("table", "Click a heading to sort. Double-click a cell to edit it."),
     "Evaluate": ("chart-bar", "Compare and tune models, on rows that they have not seen."),
+    "Features": ("funnel", "Find a short list of features that predicts the target."),
 }
 
 
@@ -55,13 +57,20 @@ class MainWindow(QMainWindow):
         self.explore = Explore(self.editor, self.models, self.tuner)
         self.data = DataWorkspace(self.explore.bench, self.files, self.saver)
         self.evaluate = Evaluate(self.explore.bench, self.tuner, self.files, self._posted.emit)
-        self.tasks = [self.files.task, self.saver.task, self.tuner.task, self.evaluate.runs.task]
+        self.features = Features(self.editor, self._posted.emit)
+        self.tasks = [
+            self.files.task,
+            self.saver.task,
+            self.tuner.task,
+            self.evaluate.runs.task,
+            self.features.task,
+        ]
         self.status, self.rail, self.pages = (
             StatusBar(self.models, self.tasks),
             Rail(_WORKSPACES),
             QStackedWidget(),
         )
-        self.workspaces = self.explore, self.data, self.evaluate
+        self.workspaces = self.explore, self.data, self.evaluate, self.features
         for page in self.workspaces:
             self.pages.addWidget(page)
         self.rail.chosen.connect(self._switch)
@@ -74,6 +83,7 @@ class MainWindow(QMainWindow):
         self._build_menus()
         self.files.said.connect(self._tell)
         self.tuner.said.connect(self._tell)
+        self.features.sent.connect(self._show_canvas)
         self.saver.said.connect(self._tell)
         self.explore.examples.wants_table.connect(self.files.open_bundled)
         self.explore.examples.wants_file.connect(self.files.choose_and_open)
@@ -97,6 +107,10 @@ class MainWindow(QMainWindow):
 
     def _tell(self, text: str, serious: bool) -> None:
         self.workspaces[self.pages.currentIndex()].tell(text, serious)
+
+    def _show_canvas(self, text: str) -> None:
+        self.rail.buttons["Explore"].click()
+        self.explore.tell(text)
 
     def _switch(self, index: int) -> None:
         self.pages.setCurrentIndex(index)
@@ -196,5 +210,5 @@ class MainWindow(QMainWindow):
         settings.setValue("splitter", self.explore.splitter.saveState())
         settings.setValue("theme", theme().mode)
         self.models.close()
-        for task in self.tasks:
+        for task in (*self.tasks, self.features.pilot):
             task.close()

@@ -93,3 +93,13 @@ def test_a_held_out_share_keeps_groups_whole():
     data = holding_out(reading("patient,u,v,class\n" + rows).result.data, 0.3)
     assert len(data.test_rows) == 24
     assert not set(data.groups[data.test_rows]) & set(data.groups[data.training_rows])
+
+
+def test_test_rows_of_a_training_patient_are_left_out():
+    def table(patients, shift):
+        rows = (f"P{p},{p + shift + k / 7},{k},{'ab'[p % 2]}\n" for p in patients for k in range(2))
+        return "patient,u,v,class\n" + "".join(rows)
+
+    data, notes = matched(table(range(8, 14), 0.01), table(range(10), 0))
+    assert set(data.labels["patient"]) == {"P10", "P11", "P12", "P13"}
+    assert "Left out 4 rows" in notes[-1]

@@ -16,7 +16,7 @@ from svmstudio.engine.evaluation.protocols import PROTOCOL
 from svmstudio.engine.evaluation.record import predictive_values
 from svmstudio.engine.evaluation.reliability import Reliability
 from svmstudio.engine.evaluation.significance import compare, permutation_test
-from svmstudio.engine.evaluation.trial import Entrant
+from svmstudio.engine.evaluation.trial import Entrant, learn
 from svmstudio.engine.evaluation.tuning import Method
 from svmstudio.engine.parameters import resolve
 from svmstudio.engine.spec import ModelSpec
@@ -240,3 +240,49 @@ def test_on_other_data_only_the_same_settings_are_searched():
     assert [list(trial.chosen) for trial in found.parts[0].records[0].trials.values()] == [
         ["C"]
     ] * 2
+
+
+def test_no_tuned_value_survives_into_a_fold():
+    def learned(value):
+        spec = ModelSpec("svr").with_tuned(C=value, gamma=value, epsilon=value)
+        samples = GENERATORS["wave"](size=30).samples_for(spec.goal)
+        return run(learn(samples, Entrant("", spec), Method(refine=False, folds=2), 0))[1]
+
+    assert learned(0.01) == learned(5.0)
+    assert set(learned(1.0)) == {"C", "gamma", "epsilon"}
+
+
+def test_a_class_that_most_folds_lack_still_counts_in_full():
+    data = GENERATORS["separable"]().with_new_class()
+    data = data.with_rows(data.x[:2], 2)
+    record = conducted(data, LINEAR).parts[0].records[0]
+    assert record.estimate("balanced").value == pytest.approx(2 / 3, abs=0.01)
+
+
+def test_groups_widen_intervals_and_are_shuffled_as_blocks():
+    data = noise(0, 90, 5)
+    patients = np.arange(90) // 3
+    y = np.append(1, patients[1:] % 2)
+    data = replace(
+        data, x=data.x[patients] + 0.8 * (patients % 2)[:, None], y=y, held=data.ids[45:]
+    )
+    plain, grouped = (
+        conducted(replace(data, group=group), LINEAR, protocol="test").parts[0]
+        for group in (None, "who")
+    )
+    widths = [np.ptp(part.records[0].estimate("accuracy").interval) for part in (plain, grouped)]
+    assert widths[1] > 1.4 * widths[0]
+    found = run(
+        permutation_test(
+            grouped.samples,
+            grouped.given,
+            LINEAR,
+            {"protocol": "test"},
+            QUICK,
+            "accuracy",
+            0,
+            19,
+            in_turn,
+        )
+    )
+    assert found.chance.mean() < 0.6 < found.observed

@@ -14,7 +14,7 @@ from svmstudio.engine.kernels import Kernel, fit_kernel
 from svmstudio.engine.kernels.formula import DistanceKernel
 from svmstudio.engine.kernels.gaussian import Distances
 from svmstudio.engine.kernels.loops import finished
-from svmstudio.engine.model import fit_model, task_for
+from svmstudio.engine.model import fit_model, selected, task_for
 from svmstudio.engine.parameters import SettingError, Values
 from svmstudio.engine.samples import Samples
 from svmstudio.engine.solver import TOLERANCE, Outcome
@@ -33,6 +33,7 @@ def score_lines(
 ) -> Stage[Floats]:
     """(lines, values along). Each line has its own settings, and each fit starts from the last."""
     training, test = samples.take(split[0]), samples.take(split[1])
+    training, spec = yield from selected(training, spec)
     specs = [spec.with_values(**line) for line in lines]
     if _has_path(training, test, spec, along):
         return (yield from _by_paths(training, test, specs, along, aim))
@@ -113,5 +114,5 @@ class _Matrices:
                 Distances(), x, np.arange(n), np.arange(x.shape[0])
             )
             self._matrix = np.empty_like(self._distances)
-        finished(kernel.formula, self._distances.reshape(-1), self._matrix.reshape(-1))
+        finished(kernel.formula, self._distances.reshape(-1), self._matrix.reshape(-1), 1.0, 0.0)
         return self._matrix

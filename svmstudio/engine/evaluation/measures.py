@@ -75,6 +75,14 @@ SHARES: dict[str, Callable[[Tally], tuple[Counts, Counts]]] = {
 }
 
 
+def class_average(each: Floats) -> Floats:
+    """Of (folds, classes). A class that a fold lacks counts there with its mean over the others,
+    or a small class would hardly count at all."""
+    return known_mean(
+        np.where(np.isnan(each), known_mean(each, 0), each) if each.ndim > 1 else each
+    )
+
+
 def from_counts(key: str, counts: Counts, positive: int | None = None) -> Floats:
     """`positive` is a position among the classes. Without one, it is the mean over them."""
     tally = Tally.of(counts)
@@ -87,7 +95,7 @@ def from_counts(key: str, counts: Counts, positive: int | None = None) -> Floats
     each = ratio(*SHARES[key](tally))
     if key == "precision":  # a class that is there and is never called has none
         each = np.where(np.isnan(each) & (tally.true > 0), 0.0, each)
-    return known_mean(each) if positive is None else each[..., positive]
+    return class_average(each) if positive is None else each[..., positive]
 
 
 def class_scores(rule: Rule, values: Floats) -> Floats:

@@ -7,7 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmstudio.engine.arrays import Floats, Ints
-from svmstudio.engine.evaluation.measures import SHARES, Counts, Tally, auc, from_counts, known_mean
+from svmstudio.engine.evaluation.measures import (
+    SHARES,
+    Counts,
+    Tally,
+    auc,
+    class_average,
+    from_counts,
+    known_mean,
+)
 from svmstudio.engine.evaluation.protocols import Splits
 from svmstudio.engine.evaluation.trial import Trial
 from svmstudio.engine.rules import NONE
@@ -99,11 +107,13 @@ class Record:
             return np.array([self._error(key, self.errors(unit)) for unit in self.units])
         if key == "auc":
             classes, y = self.samples.classes, self.samples.y
-            return np.array([auc(u.scores, classes, y[u.rows], positive) for u in self.units])
+            wanted = range(len(classes)) if positive is None else [positive]
+            areas = [[auc(u.scores, classes, y[u.rows], at) for at in wanted] for u in self.units]
+            return class_average(np.array(areas)) if positive is None else np.ravel(areas)
         return from_counts(key, self._counts, positive)
 
     def estimate(self, key: str, positive: int | None = None) -> Estimate:
-        if not self.trials:
+        if not self.trials or self.problem:  # the folds that fail are not a fair sample
             return Estimate(np.nan)
         values = self.values(key, positive)
         mean, known = float(known_mean(values)), values[~np.isnan(values)]
@@ -115,9 +125,25 @@ class Record:
             return Estimate(mean)
         return Estimate(mean, interval=self._interval(key, positive, mean))
 
+    @cached_property
+    def _design_effect(self) -> float:
+        """How many rows it takes to be worth an independent one, where they come in groups."""
+        once, groups = self.once, self.samples.groups
+        if groups is None:
+            return 1.0
+        members = np.unique(groups[once.rows], return_inverse=True)[1]
+        wrong = once.predicted != self.samples.y[once.rows]
+        losses = wrong * 1.0 if self.samples.target is None else np.abs(self.errors(once))
+        losses, count = losses - losses.mean(), members.max() + 1
+        if not losses.any() or count < 2:
+            return float(len(members) / count)
+        between = np.square(np.bincount(members, losses)).sum() * count / (count - 1)
+        return max(1.0, float(between / (losses @ losses)))
+
     def _interval(self, key: str, positive: int | None, value: float) -> tuple[float, float]:
         """Wilson's for a share of rows, Hanley and McNeil's for AUC, and otherwise by bootstrap."""
-        random, size = np.random.default_rng(0), len(self.once.rows)
+        random, effect = np.random.default_rng(0), self._design_effect
+        size = len(self.once.rows) / effect
         if self.samples.target is not None:
             errors = self.errors(self.once)[:5000]
             drawn = self._error(key, random.choice(errors, (_RESAMPLES // 4, len(errors))))
@@ -125,11 +151,11 @@ class Record:
             return max(value - half, -np.inf if key == "q2" else 0), min(
                 value + half, 1 if key == "q2" else np.inf
             )
-        counts = self._counts[0]
+        counts = self._counts[0] / effect
         tally = Tally.of(counts)
         if key == "auc":
             own = tally.true[tally.true > 0].min() if positive is None else tally.true[positive]
-            return _hanley(value, own, size - own)
+            return _hanley(value, max(own, 1), max(size - own, 1))
         if key == "accuracy":
             return wilson(tally.hits.sum(), size)
         if key in SHARES and key != "f1" and positive is not None:
@@ -138,7 +164,9 @@ class Record:
         k = len(counts)
         softened = counts + np.where(np.eye(k, k + 1), 0.5, 0.5 / (k - 1) * (np.arange(k + 1) < k))
         shares = softened / softened.sum(axis=1, keepdims=True)
-        resampled = random.multinomial(counts.sum(axis=1), shares, (max(200, _RESAMPLES // k), k))
+        resampled = random.multinomial(
+            np.ceil(counts.sum(axis=1)).astype(int), shares, (max(200, _RESAMPLES // k), k)
+        )
         low, high = np.nanquantile(from_counts(key, resampled, positive), [0.025, 0.975])
         return min(low, value), max(high, value)
 

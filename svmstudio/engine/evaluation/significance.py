@@ -159,8 +159,8 @@ def _score(
 
 
 def _shuffled(samples: Samples, random: np.random.Generator) -> Ints:
-    """The row whose target each row gets. Groups swap whole if each has one target, and are
-    otherwise shuffled within."""
+    """The row whose target each row gets. Groups swap their targets as blocks, so that rows
+    stay as alike within groups as they were."""
     if samples.groups is None:
         return random.permutation(len(samples.y))
     target = samples.y if samples.target is None else samples.target
@@ -168,5 +168,6 @@ def _shuffled(samples: Samples, random: np.random.Generator) -> Ints:
     if (target == target[first][members]).all():
         return np.asarray(random.permutation(first)[members])
     order = np.empty(len(members), np.intp)
-    order[members.argsort(kind="stable")] = np.lexsort((random.random(len(members)), members))
+    blocks = random.permutation(len(first))[members]
+    order[members.argsort(kind="stable")] = np.lexsort((random.random(len(members)), blocks))
     return order

@@ -1,6 +1,6 @@
 """One model on one split: tuned and fitted on the training part, then shown the test part."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from time import perf_counter
 from typing import Any
 
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from svmstudio.engine.arrays import Floats, Ints
 from svmstudio.engine.evaluation.folds import Split
-from svmstudio.engine.evaluation.grid import tunable
+from svmstudio.engine.evaluation.grid import Axis, tunable
 from svmstudio.engine.evaluation.measures import class_scores, goodness, usual_aim
 from svmstudio.engine.evaluation.tuning import Method, search
 from svmstudio.engine.model import Model, fit_model
@@ -48,13 +48,17 @@ def learn(
     training: Samples, entrant: Entrant, method: Method, seed: int
 ) -> Stage[tuple[Model, Values]]:
     """The model, and the settings that were tuned for it. It is given no other rows."""
-    chosen: Values = {}
-    if entrant.tuned and tunable(entrant.spec, training.context):
-        best = (yield from as_part(search(training, entrant.spec, method, seed), 0, 1)).best
-        chosen = best[0] if best else {}
-    return (
-        yield from as_part(fit_model(training, entrant.spec.with_values(**chosen)), 0, 1)
-    ), chosen
+    spec, chosen = entrant.spec.untuned(), dict[str, float]()
+    offered = tunable(spec, training.context) if entrant.tuned else []
+    named = [p for p in offered if p.name in entrant.spec.tuned] or offered[:2]
+    for first in range(0, len(named), 2):  # a grid has two axes at most
+        axes = method.axes or tuple(Axis(p, ()) for p in named[first : first + 2])
+        steps = search(training, spec.with_values(**chosen), replace(method, axes=axes), seed)
+        try:
+            chosen |= ((yield from as_part(steps, 0, 1)).best or ({},))[0]
+        except SettingError as error:
+            raise SettingError(f"It could not be tuned inside a fold. {error}") from error
+    return (yield from as_part(fit_model(training, spec.with_values(**chosen)), 0, 1)), chosen
 
 
 def trial(

@@ -12,6 +12,7 @@ from svmstudio.engine.evaluation.folds import FOLDS, Split, stratified_folds
 from svmstudio.engine.evaluation.grid import Axis, usual_axes
 from svmstudio.engine.evaluation.lines import FAILED, score_lines
 from svmstudio.engine.evaluation.measures import usual_aim
+from svmstudio.engine.model import selected
 from svmstudio.engine.parameters import SettingError
 from svmstudio.engine.samples import Samples
 from svmstudio.engine.spec import ModelSpec
@@ -60,7 +61,8 @@ def search(
 ) -> Steps[Search]:
     axes, aim = method.axes, method.aim or usual_aim(spec.goal)
     if not (axes and all(axis.values for axis in axes)):
-        usual = usual_axes(samples, spec, [axis.name for axis in axes] or spec.tuned)
+        narrowed, plain = yield from selected(samples, spec)
+        usual = usual_axes(narrowed, plain, [axis.name for axis in axes])
         axes = tuple(
             own if own.values else other for own, other in zip(axes or usual, usual, strict=True)
         )

@@ -143,6 +143,51 @@ def sweep(
 
 
 @compiled
-def finished(formula: Formula, totals: Floats, out: Floats) -> None:
+def finished(formula: Formula, totals: Floats, out: Floats, gain: float, floor: float) -> None:
+    """Kernel values from totals over the features. Rounding must not make a distance negative."""
     for k in range(len(totals)):
-        out[k] = _finish(formula, totals[k])
+        out[k] = _finish(formula, gain * (totals[k] if totals[k] > floor else floor))
+
+
+@compiled
+def add_features(
+    formula: Formula, features: Floats, which: Ints, sign: float, totals: Floats
+) -> None:
+    """For a formula that sums over features, each of which is a row here."""
+    for j in which:
+        values = features[j]
+        for i in range(totals.shape[0]):
+            line, own = totals[i], values[i]
+            for k in range(len(line)):
+                line[k] += sign * _fold(formula, 0.0, own, values[k])
+
+
+@compiled
+def changes_without(
+    formula: Formula,
+    features: Floats,
+    starts: Ints,
+    ends: Ints,
+    first: Ints,
+    second: Ints,
+    weights: Floats,
+    totals: Floats,
+    gain: float,
+    floor: float,
+) -> Floats:
+    """How much a weighted sum of kernel values, over pairs of rows, falls without each run of
+    features."""
+    changes, whole = np.empty(len(starts)), np.empty(len(totals))
+    rest, values = np.empty(len(totals)), np.empty(len(totals))
+    left, right = first.astype(np.uint32), second.astype(np.uint32)
+    finished(formula, totals, whole, gain, floor)
+    for at in range(len(starts)):
+        for j in range(starts[at], ends[at]):
+            line, before = features[j], totals if j == starts[at] else rest
+            for k in range(len(rest)):
+                rest[k] = before[k] - _fold(formula, 0.0, line[left[k]], line[right[k]])
+        finished(formula, rest, values, gain, floor)
+        for k in range(len(rest)):
+            values[k] = whole[k] - values[k]
+        changes[at] = np.dot(weights, values)
+    return changes

@@ -11,7 +11,7 @@ import numpy as np
 from svmstudio.engine.arrays import Floats, Ints
 from svmstudio.engine.native import compiled
 from svmstudio.engine.solver.gram import MatrixGram
-from svmstudio.engine.solver.problem import Outcome, Problem
+from svmstudio.engine.solver.problem import Outcome, Problem, Solution
 from svmstudio.engine.solver.solve import solve
 from svmstudio.engine.steps import Progress, Stage, as_part
 
@@ -33,10 +33,7 @@ def along_penalties(
         reached = _follow(block, p, ends, penalties, at, tries > 0, beta, image, values, tolerance)
         at, tries = reached, tries + 1 if reached == at else 1
         if at < count and tries > _PATIENCE:
-            caps = penalties[at] * ends
-            gram = MatrixGram(block[:, :m], np.arange(m))
-            problem = Problem(gram, p, np.minimum(caps, 0), np.maximum(caps, 0), (0.0,))
-            solution = yield from as_part(solve(problem, beta, tolerance), at, count)
+            solution = yield from _by_quadprog(block, p, penalties[at] * ends, beta, tolerance)
             beta[:], image[:] = solution.beta, solution.beta @ block
             values[at] = image - solution.levels[0]
             failed += [at] * (solution.status.outcome == Outcome.NOT_CONVERGED)
@@ -44,6 +41,36 @@ def along_penalties(
         if at < count:
             yield Progress(at / count)
     return values, np.array(failed, np.intp)
+
+
+class Settling:
+    """One problem, whose matrix changes a little at a time."""
+
+    def __init__(self, p: Floats, caps: Floats, tolerance: float) -> None:
+        self.beta, self._p, self._caps, self._tolerance = np.zeros(len(p)), p, caps, tolerance
+        self._box = np.minimum(caps, 0), np.maximum(caps, 0)
+
+    def on(self, block: Floats) -> Stage[Floats]:
+        """The surface at each of the block's columns."""
+        image = self.beta @ block
+        for _ in range(_PATIENCE):
+            level, left = settle(
+                block, self._p, *self._box, self.beta, image, self._tolerance, BUDGET
+            )
+            if left >= 0:
+                return image - level
+            yield Progress()
+        solution = yield from _by_quadprog(block, self._p, self._caps, self.beta, self._tolerance)
+        self.beta = solution.beta.copy()
+        return self.beta @ block - solution.levels[0]
+
+
+def _by_quadprog(
+    block: Floats, p: Floats, caps: Floats, start: Floats, tolerance: float
+) -> Stage[Solution]:
+    gram = MatrixGram(block[:, : len(p)], np.arange(len(p)))
+    problem = Problem(gram, p, np.minimum(caps, 0), np.maximum(caps, 0), (0.0,))
+    return as_part(solve(problem, start, tolerance), 0, 10**6)
 
 
 @compiled

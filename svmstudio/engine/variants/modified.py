@@ -62,7 +62,7 @@ _SOURCE = Choice(
         Option("learned", "Learned", "Refits until redundant weights are driven to zero."),
     ),
 )
-_SIGMA = Number(
+SIGMA = Number(
     name="sigma",
     label="σ",
     help="How strongly A acts. At 0 this is the plain SVM.",
@@ -192,6 +192,6 @@ MODIFIED = Variant(
     key="modified",
     label="Modified SVM",
     help="A linear SVM whose matrix A penalises redundant features.",
-    parameters=(_SOURCE, _SIGMA, PENALTY, _CONTROL, CLASS_WEIGHT, MULTI_CLASS),
+    parameters=(_SOURCE, SIGMA, PENALTY, _CONTROL, CLASS_WEIGHT, MULTI_CLASS),
     fit=_fit,
 )

@@ -9,7 +9,7 @@ from svmstudio.data.dataset import DataError
 from svmstudio.data.numbers import written
 from svmstudio.engine.arrays import Ints, no_rows
 from svmstudio.ui.explore.tools import Bench
-from svmstudio.ui.grid import Cell, Content, Grid
+from svmstudio.ui.grid import Cell, Content, Grid, next_sorting
 
 
 class DataSheet(Grid):
@@ -120,9 +120,7 @@ class DataSheet(Grid):
         return self.columns.data.ids[self.columns.order(column)[:: -1 if falling else 1]]
 
     def _sort(self, column: int) -> None:
-        """Rising, then falling, then as in the file."""
-        following = {(column, False): (column, True), (column, True): None}
-        self._sorted = following.get(self._sorted, (column, False))  # type: ignore[arg-type]
+        self._sorted = next_sorting(self._sorted, column)
         self._order = self._ordered(*self._sorted) if self._sorted else None
         self.refresh()
         self.forget_selection()

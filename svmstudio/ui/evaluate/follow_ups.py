@@ -14,8 +14,9 @@ from svmstudio.project.findings import (
     phrase,
 )
 from svmstudio.ui.controls import ComboBox
-from svmstudio.ui.evaluate.findings_table import model_colour
-from svmstudio.ui.evaluate.views import Chart, Focus, View
+from svmstudio.ui.evaluate.views import Focus, View
+from svmstudio.ui.findings_table import model_colour
+from svmstudio.ui.plot import Chart
 from svmstudio.ui.theme import colours, tint
 from svmstudio.ui.widgets import Figure, button, column, label, row
 
@@ -61,9 +62,8 @@ class Learning(View):
         self.chart.frame(curves.sizes, means)
         self.chart.set_title("left", _capital(phrase(focus.run.study.aim)))
         self._figure.describe(
-            f"On unseen rows. The dashed line is {focus.name} on its own training rows."
-            if not focus.guessing
-            else "On unseen rows.",
+            "On the test parts."
+            + f" The dashed line is {focus.name} on its training parts." * (not focus.guessing),
             "A curve that is still improving at its right end would gain from more rows.",
         )
 

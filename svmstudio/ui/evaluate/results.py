@@ -17,9 +17,9 @@ from svmstudio.project.findings import (
 )
 from svmstudio.project.study import Part, Run
 from svmstudio.ui.controls import ComboBox
-from svmstudio.ui.evaluate.findings_table import ROW, FindingsTable
 from svmstudio.ui.evaluate.follow_ups import Learning, Significance
 from svmstudio.ui.evaluate.views import Curves, Focus, Matrix, Reliabilities, Residuals, View
+from svmstudio.ui.findings_table import ROW, FindingsTable
 from svmstudio.ui.widgets import Card, ElidedLabel, Tabs, icon_button, label, row, tip
 
 
@@ -200,6 +200,8 @@ class Results(QSplitter):
         return value / 100 if value is not None and 0 < value < 100 else None
 
     def _notes(self, run: Run, part: Part | None) -> list[str]:
+        if not run.parts:
+            return ["Nothing has finished."]
         if part is None:
             return [f"{each.name}: {each.problem}" for each in run.parts if each.problem]
         if part.problem:
@@ -212,4 +214,4 @@ class Results(QSplitter):
         ]
         if self.prevalence.text().strip() and self._stated_prevalence() is None:
             notes.insert(0, "The prevalence must be a percentage between 0 and 100.")
-        return [*part.small_classes(), *notes[:3]]
+        return [*part.notes(), *notes[:3]]

@@ -111,7 +111,7 @@ class Setup(QWidget):
         document = self._editor.document
         data, goal = document.data, document.model.goal
         own = [spec for spec in document.models if spec.goal == goal != Goal.ENCLOSE]
-        names = made_distinct(f"Canvas: {spec.summary(data.context)}" for spec in own)
+        names = made_distinct(f"Canvas: {spec.untuned().summary(data.context)}" for spec in own)
         self._entrants = {
             f"own {at}": Entrant(name, spec)
             for at, (name, spec) in enumerate(zip(names, own, strict=True))
@@ -171,8 +171,9 @@ class Setup(QWidget):
     def _parameters(self) -> list[Parameter]:
         document = self._editor.document
         tuned = any(entrant.tuned for entrant in self._ticked_entrants())
-        names = group_columns(document.data)[:200] or [""]
-        columns = tuple(Option(name, name or "There is none") for name in names)
+        names = group_columns(document.data)[:200]
+        names = names if document.data.group else ["", *names]
+        columns = tuple(Option(name, name or "Choose one") for name in names)
         group = replace(Choice(**vars(GROUP), options=columns), default=names[0])
         options = tuple(
             replace(option, parameters=tuple(group if p is GROUP else p for p in option.parameters))

@@ -1,10 +1,8 @@
 """The plots of a run. Each view is given the same Focus, and shows what it can of it."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
@@ -17,9 +15,9 @@ from svmstudio.engine.rules import NONE
 from svmstudio.project.findings import guess_name
 from svmstudio.project.study import Part, Run
 from svmstudio.ui.confusion import ConfusionView
-from svmstudio.ui.evaluate.findings_table import model_colour
-from svmstudio.ui.plot import Plot
-from svmstudio.ui.theme import colours, pen, tint
+from svmstudio.ui.findings_table import model_colour
+from svmstudio.ui.plot import Chart
+from svmstudio.ui.theme import colours
 from svmstudio.ui.widgets import Figure, label, row, shortened
 
 _MOST_POINTS, _MOST_DOTS, _BINS = 600, 3000, 8
@@ -56,30 +54,6 @@ class Focus:
     @property
     def colour(self) -> str:
         return colours().muted if self.guessing else model_colour(self.model)
-
-
-class Chart(Plot):
-    def __init__(self, across: str, up: str) -> None:
-        super().__init__(f"{up} against {across}")
-        self.axis("left").setWidth(48)
-        self.set_title("bottom", across)
-        self.set_title("left", up)
-        self.restyle()
-
-    def line(self, x: Any, y: Any, colour: str, width: float = 1.5, dashed: bool = False) -> None:
-        style = pen(colour, width, (4, 3) * dashed)
-        self.addItem(
-            pg.PlotCurveItem(np.asarray(x, float), np.asarray(y, float), pen=style, antialias=True)
-        )
-
-    def dots(self, x: Any, y: Any, colour: str, size: int = 6, opacity: float = 0.6) -> None:
-        self.addItem(pg.ScatterPlotItem(x, y, size=size, pen=None, brush=tint(colour, opacity)))
-
-    def frame(self, x: Any, y: Any) -> None:
-        """Around these values."""
-        ranges = [(np.nanmin(v), np.nanmax(v)) for v in (x, y)]
-        wide = [(a, b) if b > a else (a - 0.5, b + 0.5) for a, b in ranges]
-        self.box.setRange(xRange=wide[0], yRange=wide[1], padding=0.04)
 
 
 class View(QWidget):
@@ -127,9 +101,10 @@ class Curves(View):
                     model_colour(model),
                     width,
                 )
+        other = ". Choose the class above." * (focus.positive is None)
         for figure, title in zip(self._figures, ("ROC", "Precision and recall"), strict=True):
             figure.describe(
-                f"{title}, for {shortened(name, 30)} against the rest",
+                f"{title}, for {shortened(name, 30)} against the rest{other}",
                 "Each row is scored by a model that had not seen it. The dashed line is guessing.",
             )
 
@@ -142,7 +117,7 @@ class Matrix(View):
         self.matrix, self.key = ConfusionView(), label(style="muted", wrap=True)
         self._figure = Figure(self.matrix)
         self._focus: Focus | None = None
-        layout = row(spacing=24)
+        self._layout = layout = row(spacing=24)
         layout.addWidget(self._figure, 3)
         layout.addWidget(self.key, 2)
         self.setLayout(layout)
@@ -151,9 +126,13 @@ class Matrix(View):
     def show_focus(self, focus: Focus) -> None:
         self._focus, once, samples = focus, focus.record.once, focus.part.samples
         confusion = Confusion.of(samples.classes, samples.y[once.rows], once.predicted)
+        self._layout.setStretch(0, 3 if len(samples.classes) < 8 else 12)
         self.matrix.show_confusion(confusion, focus.part.classes)
         self._figure.describe(f"{focus.name}, on rows that it had not seen", "")
-        self.key.setText("Click a cell to select its rows, on the canvas and in Data.")
+        self.key.setText(
+            "Click a cell to select its rows, on the canvas and in Data. Rest on it for "
+            "its classes and count."
+        )
 
     def _choose(self, true: int, predicted: int) -> None:
         assert self._focus is not None

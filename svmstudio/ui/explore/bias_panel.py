@@ -1,5 +1,6 @@
 """The bias strip, and the ROC point and confusion matrix that follow it."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 from PySide6.QtCore import QTimer
@@ -94,7 +95,8 @@ class BiasPanel(QWidget):
         self.roc.show_roc(roc, -shift)
         predicted = model.predict(scored.values)
         self.matrix.show_confusion(Confusion.of(model.rule.classes, scored.y, predicted), names)
-        rows = "cross-val." if held_out else "training"
+        chosen = analysis.spec.tuned or replace(analysis.spec, settings={}).by_eye
+        rows = "training" if not held_out else "optimistic" if chosen else "cross-val."
         # The shift was chosen with these rows in view, whichever scores they have.
         shifted = "optimistic" if held_out and model.rule.shifts else rows
         aim = target_of(model.values).key

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QApplication, QFrame, QSizePolicy
 
-from svmstudio.data.words import as_text
+from svmstudio.data.words import as_text, counted
 from svmstudio.engine.evaluation.folds import FOLDS
 from svmstudio.project.live import LiveModel
 from svmstudio.ui.widgets import Card, Sheet, column, icon_button, label, row, tip
@@ -94,6 +94,7 @@ def _remarks(live: LiveModel) -> list[str]:
         return ["Results appear once there is a model."]
     if not live.current or (score := live.score) is None:
         return [live.score_problem]
+    left_out = len(live.analysis.data.excluded_rows)
     lone = 1 in live.analysis.data.training_counts.values() and live.analysis.model.rule.dials
     return [
         text
@@ -107,6 +108,7 @@ def _remarks(live: LiveModel) -> list[str]:
                 live.analysis.spec.saw_tests and len(live.analysis.data.test_rows) > 0,
                 "The test score is optimistic too: its rows were set aside only afterwards.",
             ),
+            (left_out, f"{counted(left_out, 'excluded row')} took no part in any score."),
             (not score.converged, "The solver did not converge in every fold."),
             (score.folds < FOLDS, f"Only {score.folds} folds, as there are so few points."),
             (lone, "A class with one point is not cross-validated."),

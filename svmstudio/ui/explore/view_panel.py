@@ -44,7 +44,7 @@ class ViewPanel(Card):
             box.activated.connect(lambda index, axis=axis: self._choose(axis, index))
 
     def refresh(self, scene: Scene | None) -> None:
-        narrowed = self._editor.document.model.columns is not None
+        narrowed = any(self._editor.document.model.features)
         projection = scene.projection if scene else None
         self._view = view = projection.view if projection else View()
         self.kind.setEnabled(projection is not None)
@@ -98,11 +98,11 @@ class ViewPanel(Card):
             self._train_on(tuple(columns))
 
     def _narrow(self) -> None:
-        narrowed = self._editor.document.model.columns is not None
+        narrowed = any(self._editor.document.model.features)
         self._look(kind=self._view.kind, columns=self._view.columns)
         self._train_on(None if narrowed else self._view.columns)
 
     def _train_on(self, columns: tuple[int, ...] | None) -> None:
         document = self._editor.document
-        model = replace(document.model, columns=columns and tuple(sorted(columns)))
+        model = replace(document.model.selecting(None), columns=columns and tuple(sorted(columns)))
         self._editor.apply("Choose features", document.with_model(model))

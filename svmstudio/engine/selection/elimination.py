@@ -1,0 +1,70 @@
+"""Recursive feature elimination: fit, drop the features that matter least, and repeat."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from svmstudio.engine.arrays import Floats, Ints
+from svmstudio.engine.evaluation.folds import Split
+from svmstudio.engine.evaluation.measures import from_counts
+from svmstudio.engine.kernels import fit_kernel
+from svmstudio.engine.rules import Rule
+from svmstudio.engine.samples import Samples
+from svmstudio.engine.selection import stored
+from svmstudio.engine.selection.ground import Ground
+from svmstudio.engine.selection.refitting import Refitting
+from svmstudio.engine.steps import Progress, Stage
+from svmstudio.engine.variants.task import Task
+
+
+class Descent(NamedTuple):
+    order: Ints  # the features, the last to go first
+    values: Floats  # (surfaces, sizes, test rows)
+    rule: Rule
+
+    def scores(self, test: Samples) -> Floats:
+        """At each size: balanced accuracy, or minus the RMSE."""
+        surfaces, sizes, rows = self.values.shape
+        if test.target is not None:
+            return np.asarray(-np.sqrt(np.square(self.values[0] - test.target).mean(axis=1)))
+        classes, k = self.rule.classes, len(self.rule.classes)
+        called = self.rule.decide(self.values.reshape(surfaces, -1))[0].reshape(sizes, rows)
+        cells = (
+            np.arange(sizes)[:, None] * k + classes.searchsorted(test.y)
+        ) * k + classes.searchsorted(called)
+        return from_counts(
+            "balanced", np.bincount(cells.ravel(), minlength=sizes * k * k).reshape(sizes, k, k)
+        )
+
+
+def fitter_for(ground: Ground, split: Split) -> stored.Stored | Refitting:
+    training, test = ground.samples.take(split[0]), ground.samples.x[split[1]]
+    values = ground.spec.resolved(training.context)
+    task = Task(training, ground.sources, values, fit_kernel(values, training.x))
+    if stored.suits(task, ground.spec.variant, len(split[1])):
+        return stored.Stored(ground, task, test)
+    return Refitting(ground, training, test)
+
+
+def descend(ground: Ground, split: Split, sizes: Ints, order: Ints | None = None) -> Stage[Descent]:
+    """Fits at each of the falling sizes. With an order, the features leave by that instead."""
+    fitter, found = fitter_for(ground, split), np.empty(ground.size, np.intp)
+    active = np.arange(ground.size) if order is None else np.sort(order[: sizes[0]])
+    dropped, values = active[:0], []
+    for step, (size, following) in enumerate(
+        zip(sizes.tolist(), [*sizes[1:].tolist(), 0], strict=True)
+    ):
+        values.append((yield from fitter.fit(active, dropped)))
+        if order is not None:
+            dropped, active = order[following:size], np.sort(order[:following])
+        else:
+            criterion = (yield from fitter.criterion()) if size > 1 else np.zeros(1)
+            gone = (
+                np.array([criterion.argmin()])
+                if size - following == 1
+                else criterion.argsort(kind="stable")[: size - following]
+            )
+            found[following:size] = dropped = active[gone[::-1]]
+            active = np.delete(active, gone)
+        yield Progress(step / len(sizes))
+    return Descent(found if order is None else order, np.stack(values, axis=1), fitter.rule)
