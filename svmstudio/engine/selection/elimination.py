@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmstudio.engine.arrays import Floats, Ints
+from svmstudio.engine.arrays import Floats, Ints, is_dense
 from svmstudio.engine.evaluation.folds import Split
 from svmstudio.engine.evaluation.measures import from_counts
 from svmstudio.engine.kernels import fit_kernel
@@ -38,12 +38,19 @@ class Descent(NamedTuple):
 
 
 def fitter_for(ground: Ground, split: Split) -> stored.Stored | Refitting:
-    training, test = ground.samples.take(split[0]), ground.samples.x[split[1]]
+    training = ground.targets(split[0])
     values = ground.spec.resolved(training.context)
-    task = Task(training, ground.sources, values, fit_kernel(values, training.x))
-    if stored.suits(task, ground.spec.variant, len(split[1])):
-        return stored.Stored(ground, task, test)
-    return Refitting(ground, training, test)
+    x = ground.samples.x[split[0]] if None in values.values() else ground.samples.x[:1]
+    task = Task(training, ground.sources, values, fit_kernel(values, x))
+    if is_dense(x) and stored.suits(task, ground.spec.variant, len(split[1])):
+        return stored.Stored(ground, task, np.concatenate(split))
+    return Refitting(ground, ground.samples.take(split[0]), ground.samples.x[split[1]])
+
+
+def _least(values: Floats, count: int) -> Ints:
+    """The positions of the smallest, in rising order."""
+    some = np.argpartition(values, count - 1)[:count]
+    return some[values[some].argsort()]
 
 
 def descend(ground: Ground, split: Split, sizes: Ints, order: Ints | None = None) -> Stage[Descent]:
@@ -62,9 +69,11 @@ def descend(ground: Ground, split: Split, sizes: Ints, order: Ints | None = None
             gone = (
                 np.array([criterion.argmin()])
                 if size - following == 1
-                else criterion.argsort(kind="stable")[: size - following]
+                else _least(criterion, size - following)
             )
             found[following:size] = dropped = active[gone[::-1]]
-            active = np.delete(active, gone)
+            kept = np.ones(size, bool)
+            kept[gone] = False
+            active = active[kept]
         yield Progress(step / len(sizes))
     return Descent(found if order is None else order, np.stack(values, axis=1), fitter.rule)

@@ -1,6 +1,6 @@
 """The prepared rows that a selection works on, and the sizes that it passes through."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -36,6 +36,17 @@ class Ground:
     @property
     def size(self) -> int:
         return len(self.starts) - 1
+
+    @cached_property
+    def centred_inputs(self) -> Floats:
+        """A row for each. A linear model is the same about any origin, and most exact about
+        this."""
+        x = self.samples.x
+        return np.asarray(np.subtract(x.T, x.mean(axis=0)[:, None], order="C"))
+
+    def targets(self, rows: Ints) -> Samples:
+        """These rows without a copy of their inputs."""
+        return replace(self.samples, x=self.samples.y).take(rows)
 
     def inputs(self, features: Ints) -> Ints:
         if self.size == len(self.sources):

@@ -187,7 +187,7 @@ def rank(
         split = sampler.draw(seed, number)
         order = tests_of(ground.samples.take(split[0]), ground.starts).order if filtering else None
         descent = yield from descend(ground, split, sizes, order)
-        scores.append(descent.scores(ground.samples.take(split[1])))
+        scores.append(descent.scores(ground.targets(split[1])))
         counts[descent.order[: sizes[_shortest(scores[-1], 0.0)]]] += 1
         ranks[descent.order] += np.arange(1, ground.size + 1)
         leaders.append(descent.order[:LEADERS])

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.engine.arrays import Floats, Ints, is_dense
+from svmstudio.engine.arrays import Floats, Ints
 from svmstudio.engine.kernels import Linear
 from svmstudio.engine.kernels.formula import DistanceKernel, DotProductKernel
 from svmstudio.engine.kernels.loops import add_features, changes_without, finished
+from svmstudio.engine.native import compiled
 from svmstudio.engine.selection.ground import Ground
 from svmstudio.engine.solver.path import Settling
 from svmstudio.engine.steps import Progress, Stage
@@ -22,9 +23,7 @@ _BY_PRODUCT = 24  # inputs, from which a matrix product beats the loop
 def suits(task: Task, variant: str, tests: int) -> bool:
     n = len(task.samples.y) * (1 if task.samples.target is None else 2)
     kernel = task.kernel
-    fits = is_dense(task.samples.x) and n * (n + tests) <= _MOST_STORED / (
-        8 if isinstance(kernel, Linear) else 1
-    )
+    fits = n * (n + tests) <= _MOST_STORED / (8 if isinstance(kernel, Linear) else 1)
     return bool(
         VARIANTS[variant].penalised
         and isinstance(kernel, DotProductKernel)
@@ -34,14 +33,15 @@ def suits(task: Task, variant: str, tests: int) -> bool:
 
 
 class Stored:
-    def __init__(self, ground: Ground, task: Task, test: Floats) -> None:
+    def __init__(self, ground: Ground, task: Task, rows: Ints) -> None:
+        """`rows` are the training rows, and then the test rows."""
         penalised, kernel = VARIANTS[ground.spec.variant].penalised, task.kernel
         assert penalised is not None
         assert isinstance(kernel, DotProductKernel)
         self._ground, self._kernel, self._n = ground, kernel, len(task.samples.y)
         self.rule, self._problems = penalised(task)
-        # Each input is a row: the training rows' values, then the test rows'.
-        self._inputs = np.vstack([task.centred, task.recentred(test)]).T.copy()
+        every = ground.centred_inputs if isinstance(kernel, Linear) else ground.samples.x.T
+        self._inputs = np.ascontiguousarray(every.take(rows, axis=1))
         self._totals, self._matrix = np.empty((2, self._n, self._inputs.shape[1]))
         self._active, self._largest = np.empty(0, np.intp), np.inf
         tests, penalty = np.arange(self._n, self._inputs.shape[1]), task.values["C"]
@@ -50,23 +50,27 @@ class Stored:
         ]
         self._columns = [np.append(each.rows, tests) for each in self._problems]
         self._floor = 0.0 if isinstance(kernel, DistanceKernel) else -np.inf
-        self._held: tuple[Ints, Floats] | None = None
+        self._held, self._place = np.arange(ground.size), np.arange(ground.size)
+        self._rows = self._inputs[:, : self._n]
 
-    def _totals_of(self, features: Ints) -> Floats:
-        rows = self._inputs[self._ground.inputs(features)].T
-        return self._kernel.totals(rows[: self._n], rows)
+    def _add(self, features: Ints, sign: float) -> None:
+        inputs = self._ground.inputs(features)
+        if len(inputs) < _BY_PRODUCT:
+            add_features(self._kernel.formula, self._inputs, inputs, sign, self._totals)
+        else:
+            rows = self._inputs[inputs].T
+            self._totals += sign * self._kernel.totals(rows[: self._n], rows)
+
+    def _size(self) -> float:
+        return float(self._totals[0] @ self._totals[0] + self._totals[-1] @ self._totals[-1])
 
     def _narrow(self, active: Ints, dropped: Ints) -> None:
-        if len(dropped) >= _BY_PRODUCT:
-            self._totals -= self._totals_of(dropped)
-        elif len(dropped):
-            add_features(
-                self._kernel.formula, self._inputs, self._ground.inputs(dropped), -1.0, self._totals
-            )
-        self._active, size = active, abs(self._totals[0]).max() + abs(self._totals[-1]).max()
-        if not len(dropped) or size < 1e-4 * self._largest:  # subtraction has cost too many digits
-            self._totals[:] = self._totals_of(active)
-            self._largest = abs(self._totals[0]).max() + abs(self._totals[-1]).max()
+        self._active = active
+        self._add(dropped, -1.0)
+        if not len(dropped) or self._size() < 1e-8 * self._largest:  # too many digits are lost
+            self._totals[:] = 0
+            self._add(active, 1.0)
+            self._largest = self._size()
 
     def fit(self, active: Ints, dropped: Ints) -> Stage[Floats]:
         """The surfaces at the test rows."""
@@ -89,27 +93,42 @@ class Stored:
         return values
 
     def criterion(self) -> Stage[Floats]:
-        """For each active feature, how much βᵀKβ falls without it, over all the problems."""
+        """For each active feature, in proportion to how much βᵀKβ falls without it."""
         ground, active = self._ground, self._active
-        betas = np.array(
+        betas: Any = np.array(
             [
                 np.bincount(p.rows, s.beta, self._n)
                 for p, s in zip(self._problems, self._solvers, strict=True)
             ]
         )
         if isinstance(self._kernel, Linear):
-            if self._held is None or len(active) < 0.8 * len(self._held[0]):  # a compact copy
-                self._held = active, self._inputs[ground.inputs(active), : self._n]
-            held, rows = self._held
-            squares = ground.summed(np.square(rows @ betas.T).sum(axis=1), held)
-            return np.asarray(ground.gain(len(active)) * squares[held.searchsorted(active)])
-        used = np.flatnonzero(betas.any(axis=0))
-        first, second = (used[side] for side in np.triu_indices(len(used)))
-        weights = (betas.T @ betas)[first, second] * (2 - (first == second))
+            if len(active) < 0.8 * len(self._held):  # a compact copy
+                self._held, self._rows = active, self._inputs[ground.inputs(active), : self._n]
+                self._place[active] = np.arange(len(active))
+            squares = ground.summed(np.square(betas @ self._rows.T).sum(axis=0), self._held)
+            return np.asarray(squares[self._place[active]])
         changes, gain = np.empty(len(active)), ground.gain(len(active))
-        pairs: Any = first, second, weights, self._totals[first, second], gain, self._floor
-        for some in np.array_split(np.arange(len(active)), 1 + len(active) * len(first) // 10**7):
+        pairs: Any = *_pairs(betas, self._totals), gain, self._floor
+        for some in np.array_split(
+            np.arange(len(active)), 1 + len(active) * len(pairs[0]) // 10**7
+        ):
             ends = ground.starts[active[some]], ground.starts[active[some] + 1]
             changes[some] = changes_without(self._kernel.formula, self._inputs, *ends, *pairs)
             yield Progress()
         return changes
+
+
+@compiled
+def _pairs(betas: Floats, totals: Floats) -> tuple[Ints, Ints, Floats, Floats]:
+    """Each pair of support vectors once, with its weight in Σ βᵀKβ and its total."""
+    used = np.nonzero(np.abs(betas).sum(axis=0))[0]
+    count, at = len(used) * (len(used) + 1) // 2, 0
+    first, second = np.empty(count, np.intp), np.empty(count, np.intp)
+    weights, own = np.zeros(count), np.empty(count)
+    for a, i in enumerate(used):
+        for j in used[a:]:
+            first[at], second[at], own[at] = i, j, totals[i, j]
+            for problem in range(len(betas)):
+                weights[at] += (1 if i == j else 2) * betas[problem, i] * betas[problem, j]
+            at += 1
+    return first, second, weights, own

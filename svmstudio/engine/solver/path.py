@@ -118,7 +118,7 @@ def settle(
 ) -> tuple[float, float]:
     """Brings β and its image βᵀ·block to the optimum, in place. Returns the gradient's level at
     the free variables, and what is left of the budget: less than 0 if it did not get there."""
-    m = len(p)
+    m, since = len(p), 0.0
     while True:
         f = image[:m] + p
         least, most = np.inf, -np.inf
@@ -133,8 +133,8 @@ def settle(
             return 0.0, -1.0
         rows = np.nonzero(((beta < hi) & (f <= most)) | ((beta > lo) & (f >= least)))[0]
         own = beta[rows]
-        target = max(tolerance / 2, (most - least) / 10)
-        work = _improve(block, rows, lo[rows], hi[rows], own, f[rows], target, budget)
+        target = tolerance / 2 if m <= 100 else max(tolerance / 2, (most - least) / 10)
+        work, since = _improve(block, rows, lo[rows], hi[rows], own, f[rows], target, budget, since)
         budget -= work + 20 * m
         for at, row in enumerate(rows):
             step = own[at] - beta[row]
@@ -168,9 +168,11 @@ def _improve(
     f: Floats,
     target: float,
     budget: float,
-) -> float:
-    """SMO among these rows, with a turn of Newton steps whenever it has cost as much as one."""
-    size, work, since = len(rows), 0.0, 0.0
+    since: float,
+) -> tuple[float, float]:
+    """SMO among these rows, with a turn of Newton steps whenever it has cost as much as one.
+    Returns the work done, and the work since the last such turn."""
+    size, work = len(rows), 0.0
     diagonal = np.array([block[row, row] for row in rows])
     free = np.count_nonzero((lo < beta) & (beta < hi))
     column, at = np.empty(size), rows.astype(np.uint32)
@@ -200,12 +202,12 @@ def _improve(
             if value < least:
                 i, least = k, value
         work, since = work + 2 * size, since + 2 * size
-        if free > 2 and since > 250 + free * (free * (1 + free / 80) + size / 2):
+        if free > 2 and since > 250 + free * (free * (1 + free / 300) + size / 2):
             _newton(block, rows, lo, hi, beta, f)
             free = np.count_nonzero((lo < beta) & (beta < hi))
             i = int(np.argmin(np.where(beta < hi, f, np.inf)))
             work, since = work + since, 0.0
-    return work
+    return work, since
 
 
 @compiled
@@ -264,10 +266,7 @@ def _solved(upper: Floats, right: Floats) -> Floats:
         for b in range(len(rest)):
             rest[b] -= value * line[b]
     for a in range(size - 1, -1, -1):
-        total = x[a]
-        for b in range(a + 1, size):
-            total -= upper[a, b] * x[b]
-        x[a] = total / upper[a, a]
+        x[a] = (x[a] - np.dot(upper[a, a + 1 : size], x[a + 1 :])) / upper[a, a]
     return x
 
 
@@ -275,8 +274,9 @@ def _solved(upper: Floats, right: Floats) -> Floats:
 def _drop(upper: Floats, size: int, column: int) -> None:
     """Makes U the factor of the matrix without that row and column, by Givens rotations."""
     for a in range(size):
-        for b in range(max(column, a - 1), size - 1):
-            upper[a, b] = upper[a, b + 1]
+        line = upper[a, max(column, a - 1) : size]
+        for b in range(len(line) - 1):
+            line[b] = line[b + 1]
     for a in range(column, size - 1):
         length = np.hypot(upper[a, a], upper[a + 1, a])
         cos, sin = upper[a, a] / length, upper[a + 1, a] / length
