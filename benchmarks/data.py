@@ -64,16 +64,16 @@ def dropping(name):
         timer.start()
         ticks.append(perf_counter())
         drop(user.window, path)
-        wait_until(lambda: user.window.files.dialog or not user.window.files.task.busy)
-        if dialog := user.window.files.dialog:
+        wait_until(lambda: user.window.pages.files.dialog or not user.window.pages.files.task.busy)
+        if dialog := user.window.pages.files.dialog:
             user.press(dialog.open_button)
         wait_until(lambda: user.live.scene and user.live.scene.analysis.data is user.data)
         user.canvas.viewport().repaint()
         seconds = perf_counter() - ticks[0]
-        user.press(user.window.rail.buttons["Data"])
+        user.press(user.window.pages.rail.buttons["Data"])
         count = len(ticks)
         wait_until(lambda: len(ticks) > count + 100)
-        sheet, frames = user.window.data.sheet, []
+        sheet, frames = user.window.pages.data.sheet, []
         for share in np.linspace(0.05, 1, 20):
             began = perf_counter()
             for bar in (sheet.verticalScrollBar(), sheet.horizontalScrollBar()):

@@ -5,7 +5,7 @@ import tempfile
 from contextlib import contextmanager
 from functools import cache
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QStandardPaths
 
 from svmstudio.jobs.warmup import exercise
 from svmstudio.ui.app import application
@@ -19,6 +19,7 @@ def start():
     folder = tempfile.TemporaryDirectory()
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder.name)
+    QStandardPaths.setTestModeEnabled(True)
     app = application()
     print(f"Window system: {app.platformName()}", file=sys.stderr)
     return app, folder

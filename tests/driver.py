@@ -55,7 +55,7 @@ class Mouse:
 
 class Driver:
     def __init__(self, window):
-        self.window, self.explore, self.editor = window, window.explore, window.editor
+        self.window, self.explore, self.editor = window, window.pages.explore, window.editor
         window.show()
         QTest.qWaitForWindowExposed(window)
         window.activateWindow()
@@ -87,7 +87,7 @@ class Driver:
         )
 
     def close(self):
-        self.window.saver.may_close = lambda: True
+        self.window.may_close = lambda: True
         self.window.close()
         self.window.deleteLater()
 
@@ -95,7 +95,7 @@ class Driver:
         """Drop a file on the window. Returns the import dialog, if that comes up."""
         drop(self.window, path)
         self.settle()
-        return self.window.files.dialog
+        return self.window.pages.files.dialog
 
     def table(self, name):
         self.press(self.explore.examples.tabs["Tables"])
@@ -103,8 +103,8 @@ class Driver:
         self.settle()
 
     def go(self, workspace):
-        self.press(self.window.rail.buttons[workspace])
-        return self.window.pages.currentWidget()
+        self.press(self.window.pages.rail.buttons[workspace])
+        return self.window.pages.current
 
     def pick(self, box, text):
         box.showPopup()

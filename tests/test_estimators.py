@@ -133,7 +133,10 @@ def exemptions(estimator):
 
 
 @parametrize_with_checks(
-    [*(getattr(estimators, name)() for name in estimators.__all__), TwinSVC(loss="squared")],
+    [
+        *(getattr(estimators, name)() for name in estimators.__all__ if name != "FromSettings"),
+        TwinSVC(loss="squared"),
+    ],
     expected_failed_checks=exemptions,
 )
 def test_scikit_learns_checks(estimator, check):

@@ -1,61 +1,95 @@
 """Reads a second table, such as a test file, in the terms of the first."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from svmstudio.data.assembly import Plan, assemble
+from svmstudio.data.categories import categories
 from svmstudio.data.dataset import DataError, Dataset
-from svmstudio.data.importing import Choices, read
+from svmstudio.data.importing import Choices, Reading, read
 from svmstudio.data.roles import NO_TARGET
 from svmstudio.data.source import Source
 from svmstudio.data.table import Layout, Role, Table
 from svmstudio.data.words import counted, listed, made_distinct, quoted, spelling
 from svmstudio.engine.arrays import Floats, Ints, Matrix, dense, is_dense
-from svmstudio.engine.steps import Steps
+from svmstudio.engine.steps import Stage
 
 
 def read_test_file(
     source: Source, like: Dataset, choices: Choices
-) -> Steps[tuple[Dataset, list[str]]]:
+) -> Stage[tuple[Dataset, list[str]]]:
     """The rows, and what the user should know. `choices` are those that `like` was read with."""
-    plain = Choices(
-        Layout(choices.layout.encoding, decimal=choices.layout.decimal),
-        choices.turned,
-        marks=choices.marks,
-    )
+    layout = Layout(choices.layout.encoding, decimal=choices.layout.decimal)
+    plain = Choices(layout, choices.turned, marks=choices.marks)
     reading = yield from read(source, plain)
     if choices.labels and like.target not in reading.table.titles:
         reading = yield from read(source, replace(plain, labels=choices.labels), reading)
-    table = reading.table
-    if (
-        reading.problem
-        and (reading.choices.labels or table.target is None)
-        and like.target not in table.titles
-    ):
-        raise DataError(reading.problem)
-    position = _positions(table, like)
+        if reading.problem and not reading.table.joined:
+            raise DataError(reading.problem)
+    position = _positions(reading.table, like)
     if like.target and like.target not in position:
         raise DataError(f"It has no column {quoted(like.target)}, which is the target.")
+    shown = {position[name]: name for name in like.labels if name in position}
+    data, notes = _matched(reading, like, position.get(like.target, NO_TARGET), shown)
+    blank = {name: np.full(len(data), "", object) for name in like.labels}
+    own, data = data, replace(data, labels=blank | dict(data.labels), classes=like.classes)
+    if like.target and like.response is None:
+        data = _in_classes(data, own)
+    return _unseen(like, data, notes), notes
+
+
+def read_new_rows(source: Source, like: Dataset) -> Stage[tuple[Dataset, Any, list[str]]]:
+    """Every row, its true answer if the table has those, and what the user should know.
+
+    The answers are numbers, or classes (−1 where unknown) with their texts."""
+    reading = yield from read(source, Choices())
+    if not (reading.table.zeros or _positions(reading.table, like).keys() & set(like.features)):
+        other = yield from read(source, Choices(turned=reading.table.unit != "Sample"), reading)
+        reading = other if _positions(other.table, like).keys() & set(like.features) else reading
+    table, position = reading.table, _positions(reading.table, like)
+    names = (
+        c for c, role in enumerate(reading.survey.roles) if role in (Role.IDENTIFIER, Role.GROUP)
+    )
+    shown = {c: table.titles[c] for c in names if c not in position.values()}
+    data, notes = _matched(reading, like, NO_TARGET, shown)
+    if (target := position.get(like.target)) is None or not like.target:
+        return data, None, notes
+    if like.response is not None:
+        return data, table.column(target), notes
+    codes, texts, _ = categories(table, target, None)
+    numbers = _class_numbers(like, texts)
+    if strange := [quoted(text) for text, k in zip(texts, numbers, strict=True) if k < 0]:
+        notes.append(f"Not scored, as the model has no such class: {listed(strange)}.")
+    return data, (np.append(numbers, -1)[codes], np.array([*texts, ""], object)[codes]), notes
+
+
+def _matched(
+    reading: Reading, like: Dataset, target: int, shown: dict[int, str]
+) -> tuple[Dataset, list[str]]:
+    """With the first table's features and categories, but still with its own classes."""
+    table, position = reading.table, _positions(reading.table, like)
     used = np.delete(np.arange(len(like.features)), like.ignored)
-    if not table.zeros and (
-        absent := [like.features[j] for j in used if like.features[j] not in position]
-    ):
+    absent = [like.features[j] for j in used if like.features[j] not in position]
+    if absent and (not table.zeros or len(absent) == len(used)):
         raise DataError(
-            f"It lacks the {'column' + 's' * (len(absent) > 1)} {listed(map(quoted, absent))}."
+            f"It lacks the {'column' + 's' * (len(absent) > 1)} {listed(map(quoted, absent), 8)}."
         )
-    roles = [Role.IGNORED] * len(table.names)
+    roles = [Role.IDENTIFIER if c in shown else Role.IGNORED for c in range(len(table.names))]
     found = {position[name]: j for j, name in enumerate(like.features) if name in position}
     for column, j in found.items():
         roles[column] = Role.CATEGORY if j in like.levels else Role.NUMBER
-    if (target := position.get(like.target, NO_TARGET)) != NO_TARGET:
+    if target != NO_TARGET:
         roles[target] = Role.CATEGORY if like.response is None else Role.NUMBER
-    shown = {position[name]: name for name in like.labels if name in position}
-    for column in shown:
-        roles[column] = Role.IDENTIFIER
-    own, columns, _, said = assemble(reading.survey, Plan(roles, target, choices.marks))
-    notes = [note.text for note in (*table.notes, *said) if note.doubt]
+    own, columns, _, said = assemble(reading.survey, Plan(roles, target, reading.choices.marks))
+    notes = [
+        note.text
+        for note in (*table.notes, *said)
+        if note.doubt and not note.text.startswith("Read with")
+    ]
     places = np.array([found[column] for column in columns], np.intp)
     x, levels = _placed(own, places, like, table.zeros), dict(like.levels)
     for at, names in own.levels.items():
@@ -64,14 +98,21 @@ def read_test_file(
         x = _recoded(x, j, numbers)
         if unseen := levels[j][len(like.levels[j]) :]:
             notes.append(f"New in {quoted(like.features[j])}: {listed(map(quoted, unseen))}.")
-    labels = {name: np.full(len(own), "", object) for name in like.labels}
-    labels |= dict(zip((shown[c] for c in sorted(shown)), own.labels.values(), strict=True))
-    data = replace(
-        like, x=x, y=own.y, ids=own.ids, response=own.response, labels=labels, levels=levels
-    )
-    if like.target and like.response is None:
-        data = _in_classes(data, own)
-    return _unseen(like, data, notes), notes
+    labels = dict(zip((shown[c] for c in sorted(shown)), own.labels.values(), strict=True))
+    rows: dict[str, Any] = {
+        "y": own.y,
+        "ids": own.ids,
+        "response": own.response,
+        "classes": own.classes,
+    }
+    return replace(like, x=x, **rows, labels=labels, levels=levels), notes
+
+
+def _class_numbers(like: Dataset, names: Iterable[str]) -> Ints:
+    """−1 for a name that is none of its classes."""
+    known = {spelling(name): k for name, k in like.former.items() if k in like.classes}
+    known |= {spelling(name): k for k, name in like.classes.items()}
+    return np.array([known.get(spelling(name), -1) for name in names], np.intp)
 
 
 def _positions(table: Table, like: Dataset) -> dict[str, int]:
@@ -115,10 +156,9 @@ def _recoded(x: Matrix, column: int, numbers: Floats) -> Matrix:
 
 
 def _in_classes(data: Dataset, own: Dataset) -> Dataset:
-    known = {spelling(name): k for name, k in data.former.items() if k in data.classes}
-    known |= {spelling(name): k for k, name in data.classes.items()}
-    y = np.array([known.get(spelling(name), -1) for name in own.classes.values()])[own.y]
-    if strange := [quoted(name) for name in own.classes.values() if spelling(name) not in known]:
+    numbers = _class_numbers(data, own.classes.values())
+    y = numbers[own.y]
+    if strange := [quoted(own.classes[k]) for k in (numbers < 0).nonzero()[0].tolist()]:
         raise DataError(
             f"It has {'classes' if len(strange) > 1 else 'a class'} that the training rows lack: "
             f"{listed(strange)}. Those have {listed(map(quoted, data.classes.values()))}."

@@ -180,6 +180,7 @@ class OutOfFold:
     rows: Ints
     scored: Scored
     predicted: NDArray[Any]
+    confidence: Floats
     folds: int
     converged: bool
 
@@ -187,12 +188,17 @@ class OutOfFold:
 def out_of_fold(samples: Samples, spec: ModelSpec, seed: int = 0) -> Stage[OutOfFold]:
     """Each row as seen by a model that was fitted, from the start, without it."""
     folds = stratified_folds(samples.y, seed, samples.groups)
-    values, predicted, converged = [], [], True
+    values, predicted, confidence, converged = [], [], [], True
     for done, (train, test) in enumerate(folds):
         model = yield from as_part(fit_model(samples.take(train), spec), done, len(folds))
         converged &= not model.fit.status or model.fit.status.outcome != Outcome.NOT_CONVERGED
         values.append((yield from model.values_at(samples.x[test])))
         predicted.append(model.predict(values[-1]))
+        confidence.append(
+            model.rule.decide(values[-1])[1] if len(model.rule.classes) else values[-1][0]
+        )
     rows = np.concatenate([test for _, test in folds])
     scored = Scored(np.hstack(values), samples.y[rows], samples.mass[rows])
-    return OutOfFold(rows, scored, np.concatenate(predicted), len(folds), converged)
+    return OutOfFold(
+        rows, scored, np.concatenate(predicted), np.concatenate(confidence), len(folds), converged
+    )

@@ -70,6 +70,7 @@ class ModelSpec:
     preparation: Values = field(default_factory=dict)  # the same for every variant
     columns: tuple[int, ...] | None = None  # the only ones that it uses, picked by eye
     selector: Selector | None = None
+    pruned: bool = False  # columns of the table were excluded after a selection had been seen
 
     @classmethod
     def of(cls, variant: str, **values: Any) -> "ModelSpec":
@@ -128,6 +129,7 @@ class ModelSpec:
             ("the bias was dragged", dragged),
             ("the features were picked", self.columns),
             ("the cut was moved", cut),
+            ("columns were excluded after a selection", self.pruned),
         )
         return " and ".join(text for text, made in choices if made)
 
@@ -140,7 +142,7 @@ class ModelSpec:
         shared = {**self.preparation, **{name: values.pop(name) for name in _SHARED & {*values}}}
         own = {**self.settings.get(variant, {}), **values}
         others = {key: v for key, v in self.settings.items() if key != variant}
-        return ModelSpec(variant, {**others, variant: own}, shared, self.columns, self.selector)
+        return replace(self, variant=variant, settings={**others, variant: own}, preparation=shared)
 
     def selecting(self, selector: Selector | None) -> "ModelSpec":
         return replace(self, selector=selector, columns=None)
@@ -148,7 +150,7 @@ class ModelSpec:
     @property
     def features(self) -> tuple[object, ...]:
         """What decides which features it uses."""
-        return self.columns, self.selector
+        return self.columns, self.selector, self.pruned
 
     def aiming_at(self, goal: Goal) -> "ModelSpec":
         """Switched, if need be, to the variant last used for this goal, or else the usual one."""
@@ -156,7 +158,7 @@ class ModelSpec:
         return self.with_values(variant=next(key for key in keys if VARIANTS[key].goal == goal))
 
     def with_defaults(self) -> "ModelSpec":
-        return ModelSpec(self.variant, {**self.settings, self.variant: {}})
+        return ModelSpec(self.variant, {**self.settings, self.variant: {}}, pruned=self.pruned)
 
     def for_other_data(self) -> "ModelSpec":
         """Without what belongs to particular rows, classes or columns, such as tuned settings."""

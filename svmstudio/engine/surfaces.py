@@ -62,23 +62,34 @@ class Expansions:
         return fields
 
 
-@dataclass(frozen=True, eq=False)
-class Functions:
-    """Any other functions, such as a baseline's class scores."""
+class Pointwise:
+    """Surfaces with no shortcut for a grid, such as a baseline's class scores."""
 
-    at: Callable[[Matrix], Floats]
-    b: Floats  # zeros
+    b: Floats
     cost: float
 
     @property
     def grid_cost(self) -> float:
         return self.cost
 
+    def at(self, x: Matrix) -> Floats:
+        raise NotImplementedError
+
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
         return self.at(grid_points(xs, ys)).reshape(-1, len(ys), len(xs))
 
 
-Surfaces = Planes | Expansions | Functions
+@dataclass(frozen=True, eq=False)
+class Functions(Pointwise):
+    function: Callable[[Matrix], Floats]
+    b: Floats
+    cost: float
+
+    def at(self, x: Matrix) -> Floats:
+        return self.function(x)
+
+
+Surfaces = Planes | Expansions | Pointwise
 
 
 def sliced(surfaces: Surfaces, origin: Floats, axes: Floats) -> Surfaces:

@@ -6,6 +6,7 @@ They use scikit-learn's parameter names, signs and fitted attributes, and do not
 
 from svmstudio.estimators.classifiers import LSSVC, OVPSVC, SVC, ModifiedSVC, NuSVC, TwinSVC
 from svmstudio.estimators.rfe import SVMRFE
+from svmstudio.estimators.settings import FromSettings
 from svmstudio.estimators.single import SVR, NuSVR, OneClassSVM
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "SVC",
     "SVMRFE",
     "SVR",
+    "FromSettings",
     "ModifiedSVC",
     "NuSVC",
     "NuSVR",

@@ -22,7 +22,7 @@ from svmstudio.estimators.single import SVR
 
 
 class SVMRFE(SelectorMixin, KernelParameters, Estimator):  # type: ignore[misc]
-    """SVM-RFE with any kernel. A target with fractions is regressed, and any other classified."""
+    """SVM-RFE with any kernel. Unless `regress` says, only a target with fractions is regressed."""
 
     def __init__(
         self,
@@ -35,7 +35,9 @@ class SVMRFE(SelectorMixin, KernelParameters, Estimator):  # type: ignore[misc]
         gamma: float | str = "scale",
         coef0: float = 0.0,
         tol: float = TOLERANCE,
+        regress: bool | None = None,
     ) -> None:
+        self.regress = regress
         self.n_features_to_select, self.step, self.C = n_features_to_select, step, C
         self.kernel, self.degree, self.gamma, self.coef0, self.tol = (
             kernel,
@@ -48,6 +50,7 @@ class SVMRFE(SelectorMixin, KernelParameters, Estimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any) -> Self:
         X, y = self._checked(X, y)
         width, regress = X.shape[1], type_of_target(y, raise_unknown=True) == "continuous"
+        regress = regress if self.regress is None else self.regress
         wanted = width // 2 or 1 if self.n_features_to_select is None else self.n_features_to_select
         kept, step = (
             min(_count(*each, width), width)
@@ -69,7 +72,7 @@ class SVMRFE(SelectorMixin, KernelParameters, Estimator):  # type: ignore[misc]
         own = {
             name: v
             for name, v in self.get_params().items()
-            if name not in ("n_features_to_select", "step")
+            if name not in ("n_features_to_select", "step", "regress")
         }
         self.estimator_ = (SVR if regress else SVC)(**own).fit(X[:, self.support_], y)
         if not regress:

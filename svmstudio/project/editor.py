@@ -13,6 +13,8 @@ class Editor:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.listeners: list[Callable[[], None]] = []
+        # Has the last word on each edit, given the document before it and after it.
+        self.review: Callable[[Document, Document], Document] = lambda _, after: after
         self._undo: deque[tuple[str, Document]] = deque(maxlen=_STEPS_KEPT)
         self._redo: list[tuple[str, Document]] = []
         self._before_gesture: Document | None = None
@@ -30,11 +32,13 @@ class Editor:
     def redo_label(self) -> str | None:
         return self._redo[-1][0] if self._redo and not self.in_gesture else None
 
-    def replaced_work(self) -> Document | None:
-        """The latest unsaved points that an example or a file took the place of."""
+    def replaced_work(
+        self, unsaved: Callable[[Document], bool] = lambda d: d.edited
+    ) -> Document | None:
+        """The latest unsaved work that an example or a file took the place of."""
         later = self.document
         for _, earlier in reversed(self._undo):
-            if earlier.edited and later.source is not None and later.origin is not earlier.origin:
+            if later.source is not None and later.origin is not earlier.origin and unsaved(earlier):
                 return earlier
             later = earlier
         return None
@@ -46,7 +50,7 @@ class Editor:
             self._gesture_label = label
         else:
             self._record(label, self.document)
-        self._show(document)
+        self._show(self.review(self.document, document))
 
     def begin_gesture(self) -> None:
         if not self.in_gesture:
@@ -78,6 +82,13 @@ class Editor:
 
     def amend(self, document: Document) -> None:
         """Change the document without an undo step, as saving it does."""
+        self._show(document)
+
+    def reset(self, document: Document) -> None:
+        """Another project altogether, with nothing to undo."""
+        self._undo.clear()
+        self._redo.clear()
+        self._before_gesture = None
         self._show(document)
 
     def _record(self, label: str, before: Document) -> None:

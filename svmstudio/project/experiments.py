@@ -61,7 +61,7 @@ def _read(source: Source, target: str | None, positive: str = "") -> Stage[Datas
 def bundled(key: str, positive: str = "") -> Subject:
     table = next(each for each in BUNDLED if each.key == key)
     name = f"{table.label}, {positive} or not" if positive else table.label
-    return Subject(name, partial(_read, table.source, table.target, positive))
+    return Subject(name, load=partial(_read, table.source, table.target, positive))
 
 
 def _draw(key: str, values: dict[str, Any]) -> Stage[Dataset]:
@@ -70,7 +70,7 @@ def _draw(key: str, values: dict[str, Any]) -> Stage[Dataset]:
 
 
 def _shape(name: str, key: str, **values: Any) -> Subject:
-    return Subject(name, partial(_draw, key, values))
+    return Subject(name, load=partial(_draw, key, values))
 
 
 @dataclass(frozen=True)

@@ -137,6 +137,13 @@ def _tuned_to(record: Record) -> str:
     return "; ".join(texts)
 
 
+def best_model(run: Run, part: Part) -> int:
+    scores = np.array([record.estimate(run.study.aim).value for record in part.records[:-1]])
+    return int(
+        np.nan_to_num(-scores if run.study.aim in LOWER_IS_BETTER else scores, nan=-np.inf).argmax()
+    )
+
+
 def guess_name(goal: Goal) -> str:
     return "Majority class" if goal == Goal.CLASSIFY else "Mean of the target"
 

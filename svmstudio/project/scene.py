@@ -6,7 +6,7 @@ import numpy as np
 
 from svmstudio.data.dataset import Dataset
 from svmstudio.engine.arrays import Floats, Ints, is_dense
-from svmstudio.engine.overlays import Picture, Window
+from svmstudio.engine.overlays import Picture, Role, Window
 from svmstudio.engine.picture import Detail, draw
 from svmstudio.engine.projection import Naming, Projection, View, project
 from svmstudio.project.analysis import Analysis
@@ -24,6 +24,14 @@ class Scene:
     projection: Projection | None = None
     points: Dataset | None = None  # the rows on show, with their places on the canvas as x
     caption: str = ""
+
+    @property
+    def roles(self) -> set[Role]:
+        """Those that its legend needs."""
+        marks = self.analysis.results.marks if self.analysis.results else {}
+        found = {curve.role for curve in self.picture.curves}
+        found |= {role for role, rows in marks.items() if len(rows) or role != Role.CLASH}
+        return found | ({Role.TEST} if len(self.analysis.data.test_rows) else set())
 
 
 def scene_of(

@@ -51,6 +51,7 @@ class Shortlist:
     splits: Splits | None = None
     folds: tuple[Fold, ...] = ()
     problem: str = ""  # why there is no outer cross-validation
+    pruned: bool = False  # columns had been excluded after an earlier run
 
     @property
     def validated(self) -> bool:
@@ -102,6 +103,16 @@ class Shortlist:
         found = [j for j in np.lexsort((-np.abs(own), closest)).tolist() if abs(own[j]) >= NEAR]
         return [Copy(j, int(leading[closest[j]]), float(own[j])) for j in found]
 
+    def remember(self) -> None:
+        """For one from a file: a model with this step then need not select again."""
+        if self.selection and self.selection.final:
+            samples = self.data.training_samples(self.recipe.goal)
+            remember(samples, self.recipe, self.selection.ranked, self.selection.curve.size)
+            for fold, (rows, _) in zip(
+                self.folds, self.splits.parts if self.splits else (), strict=False
+            ):
+                remember(samples.take(rows), self.recipe, fold.ranked, fold.size)
+
     def step(self, cut: int | None, by_eye: bool) -> SelectionStep:
         """If the run was cut short, it is the selection with as many resamples as finished."""
         assert self.selection is not None
@@ -118,12 +129,16 @@ class Shortlist:
         return SelectionStep(recipe, cut, by_eye)
 
 
-def shortlist(data: Dataset, recipe: Recipe, spread: Spread) -> Steps[Shortlist]:
+def shortlist(
+    data: Dataset, recipe: Recipe, spread: Spread, pruned: bool = False
+) -> Steps[Shortlist]:
     samples = data.training_samples(recipe.goal)
     ground = lay_ground(samples, recipe)[1]
     points = np.pad(coordinates(ground.samples.x, 2), ((0, 0), (0, int(len(ground.sources) < 2))))
     plane = points, Sampler.of(ground.samples, points, recipe.values["share"])
-    result = Shortlist(data, recipe, ground, tests_of(ground.samples, ground.starts), plane)
+    result = Shortlist(
+        data, recipe, ground, tests_of(ground.samples, ground.starts), plane, pruned=pruned
+    )
     parts = 1 + FOLDS * 0.85
 
     def first(progress: Progress[Selection]) -> Progress[Shortlist]:
@@ -131,7 +146,7 @@ def shortlist(data: Dataset, recipe: Recipe, spread: Spread) -> Steps[Shortlist]
         return replace(shown, fraction=progress.fraction / parts)
 
     selection = yield from relay(select(samples, recipe, spread, rival=True), first)
-    remember(samples, recipe, selection)
+    remember(samples, recipe, selection.ranked, selection.curve.size)
     result = replace(result, selection=selection)
 
     def later(done: float, share: float, progress: Progress[object]) -> Progress[Shortlist]:

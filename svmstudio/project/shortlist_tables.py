@@ -15,6 +15,7 @@ from svmstudio.engine.selection.procedure import LEADERS
 from svmstudio.project.findings import Entry, Findings, entry_of, guess_name, measures
 from svmstudio.project.shortlist import Shortlist
 
+_PRUNED = "Columns were excluded after an earlier selection on these rows."
 _HEADLINE = "accuracy", "balanced", "sensitivity", "specificity", "auc", "rmse", "mae", "q2"
 
 
@@ -37,7 +38,8 @@ def headline(found: Shortlist, cut: int | None) -> Findings:
     theirs = rival[0][: rival[1].size] if rival else own[:0]
 
     def size(count: int, in_folds: Sequence[int] = ()) -> Entry:
-        aside = f"{min(in_folds):,} to {max(in_folds):,} in folds" if in_folds else ""
+        ends = sorted({min(in_folds), max(in_folds)}) if in_folds else []
+        aside = f"{' to '.join(f'{end:,}' for end in ends)} in folds" * bool(ends)
         return Entry(f"{count:,}" if count else "–", aside, count)
 
     common = f"{np.isin(theirs, own).sum():,} in common" * bool(rival)
@@ -54,6 +56,9 @@ def headline(found: Shortlist, cut: int | None) -> Findings:
         ],
         [Entry(guess_name(goal), "no model"), Entry("0", value=0)],
     ]
+    if found.pruned:
+        for row in rows[:-1]:
+            row[0] = row[0]._replace(aside="optimistic", warning=_PRUNED)
     positive = 1 if len(found.samples.classes) == 2 else None
     records = found.records(cut) if found.validated else [None] * len(rows)
     for row, record in zip(rows, records, strict=True):
@@ -71,6 +76,8 @@ def headline(found: Shortlist, cut: int | None) -> Findings:
 def score_sentence(found: Shortlist, running: bool) -> str:
     if found.problem:
         return f"No honest score can be given. {found.problem}"
+    if found.pruned and found.validated:
+        return f"These scores are optimistic. {_PRUNED}"
     if not found.validated:
         when = (
             "come when the whole selection has been"

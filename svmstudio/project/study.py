@@ -11,12 +11,12 @@ from svmstudio.data.dataset import Dataset
 from svmstudio.data.words import counted, listed, quoted
 from svmstudio.engine.arrays import Ints
 from svmstudio.engine.batch import Spread, Work
-from svmstudio.engine.evaluation.folds import Split
-from svmstudio.engine.evaluation.learning import LearningCurves
+from svmstudio.engine.evaluation.folds import Split, stratified_folds
+from svmstudio.engine.evaluation.learning import LearningCurves, learning_curves
 from svmstudio.engine.evaluation.measures import usual_aim
 from svmstudio.engine.evaluation.protocols import GROUP, PROTOCOL, Splits, splits_for
 from svmstudio.engine.evaluation.record import Record
-from svmstudio.engine.evaluation.significance import Permutations
+from svmstudio.engine.evaluation.significance import Permutations, permutation_test
 from svmstudio.engine.evaluation.trial import Entrant, Trial, guess, trial
 from svmstudio.engine.evaluation.tuning import Method
 from svmstudio.engine.parameters import SettingError, Values
@@ -25,25 +25,19 @@ from svmstudio.engine.spec import ModelSpec
 from svmstudio.engine.steps import Progress, Stage, Steps, as_part
 from svmstudio.project.live import table_obstacle
 
+_CURVE_SPLITS = 5
+
 
 @dataclass(frozen=True)
 class Subject:
     name: str
-    load: Callable[[], Stage[Dataset]]
+    data: Dataset | None = None
     origin: object = None  # the document's, for the data that the canvas's models were set up on
+    load: Callable[[], Stage[Dataset]] | None = None  # until there are data
 
     @property
     def own(self) -> bool:
         return self.origin is not None
-
-
-def _ready(data: Dataset) -> Stage[Dataset]:
-    yield from ()
-    return data
-
-
-def subject_of(name: str, data: Dataset, origin: object = None) -> Subject:
-    return Subject(name, partial(_ready, data), origin)
 
 
 @dataclass(frozen=True)
@@ -65,6 +59,12 @@ class Study:
     @property
     def aim(self) -> str:
         return self.method.aim or usual_aim(self.goal)
+
+    @property
+    def name(self) -> str:
+        return self.title or (
+            f"{listed((s.name for s in self.subjects), 2)}, {counted(len(self.entrants), 'model')}"
+        )
 
     def description(self) -> str:
         values, kind = self.protocol, self.protocol[PROTOCOL.name]
@@ -145,7 +145,8 @@ class Run:
 def conduct(study: Study, spread: Spread) -> Steps[Run]:
     parts, pieces, places = [], list[Work](), []
     for index, subject in enumerate(study.subjects):
-        data = yield from as_part(subject.load(), 0, 10**6)
+        data = (yield from as_part(subject.load(), 0, 10**6)) if subject.load else subject.data
+        assert data is not None
         parts.append(part := _planned(study, subject, data))
         for number, split in enumerate(part.splits.parts if part.records else ()):
             for at, entrant in enumerate(part.entrants):
@@ -156,9 +157,7 @@ def conduct(study: Study, spread: Spread) -> Steps[Run]:
                 )
                 places.append((index, at, number))
     # A rerun must see the same rows, even if a file has changed since.
-    kept = (
-        subject_of(p.name, p.data, s.origin) for p, s in zip(parts, study.subjects, strict=True)
-    )
+    kept = (Subject(p.name, p.data, s.origin) for p, s in zip(parts, study.subjects, strict=True))
     study, done = replace(study, subjects=tuple(kept)), 0
     for event in spread(pieces):
         if event is not None:
@@ -166,6 +165,27 @@ def conduct(study: Study, spread: Spread) -> Steps[Run]:
             parts[index] = _with_trial(parts[index], at, number, event[1])
         yield Progress(done / len(pieces), lambda: Run(study, tuple(parts)))
     return Run(study, tuple(parts), finished=True)
+
+
+def curves_for(run: Run, index: int, spread: Spread) -> Steps[LearningCurves]:
+    study, part = run.study, run.parts[index]
+    splits = part.splits.parts[:_CURVE_SPLITS]
+    if part.splits.single_rows:
+        rows = part.given[0]
+        groups = None if part.samples.groups is None else part.samples.groups[rows]
+        splits = [
+            (rows[a], rows[b])
+            for a, b in stratified_folds(part.samples.y[rows], study.seed, groups)
+        ]
+    return learning_curves(part.samples, splits, part.entrants, study.method, study.seed, spread)
+
+
+def permutations_for(
+    run: Run, index: int, model: int, count: int, spread: Spread
+) -> Steps[Permutations]:
+    study, part = run.study, run.parts[index]
+    asked = part.samples, part.given, part.entrants[model], study.protocol, study.method
+    return permutation_test(*asked, study.aim, study.seed, count, spread)
 
 
 def _with_trial(part: Part, at: int, number: int, found: Trial | str) -> Part:

@@ -12,6 +12,7 @@ from svmstudio import __version__
 from svmstudio.engine.native import limit_blas
 from svmstudio.jobs import pool
 from svmstudio.jobs.warmup import warm_up
+from svmstudio.ui.faults import Faults
 from svmstudio.ui.window import MainWindow
 
 
@@ -38,7 +39,8 @@ def launch(path: Path | None) -> int:
     app = application()
     warm_up()
     window = MainWindow()
+    Faults(window.pages.banner).install()
     window.show()
     if path is not None:
-        window.files.open(path)
+        window.open(path)
     return app.exec()

@@ -9,6 +9,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.engine.overlays import Bars, Chart, HeatMap, Histogram
+from svmstudio.ui.markers import Key
 from svmstudio.ui.plot import Plot
 from svmstudio.ui.theme import class_colour, colours, font, pen, tint
 from svmstudio.ui.widgets import Figure, shortened, tip
@@ -43,12 +44,13 @@ class HistogramView(Plot):
 
 class BarsView(Plot):
     def __init__(self) -> None:
-        super().__init__("Bar chart")
+        super().__init__("Weights")
         self.bars = pg.BarGraphItem(x=[0], height=[0], width=1)
         self._zero = pg.InfiniteLine(0, angle=0)
         self.addItem(self._zero)
         self.addItem(self.bars)
-        self.axis("left").setWidth(40)
+        self.axis("left").setWidth(54)
+        self.set_title("left", "Weight")
         self._names: list[str] = []
         self.axis("bottom").setStyle(hideOverlappingLabels=False)
         self.box.sigResized.connect(self._label)
@@ -98,6 +100,7 @@ class HeatMapView(QWidget):
         super().__init__()
         self.chart: HeatMap | None = None
         self._names: list[str] = []
+        self.key: Key = []
         self.setAccessibleName("Heat map")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QKeySequence
 
-from svmstudio.ui.explore.workspace import Explore
-from svmstudio.ui.files import Files
-from svmstudio.ui.saving import Saver
+from svmstudio.ui.figures.exports import Exports
+from svmstudio.ui.session import Session
+from svmstudio.ui.workspaces import Workspaces
 
 _Key = QKeySequence.StandardKey
 
@@ -25,8 +25,9 @@ class Command:
 
 
 def commands(
-    explore: Explore, files: Files, saver: Saver, close: Callable[[], object]
+    pages: Workspaces, session: Session, exports: Exports, close: Callable[[], object]
 ) -> list[Command]:
+    explore, files, saver = pages.explore, pages.files, pages.saver
     editor, bench, panes = explore.editor, explore.bench, explore.panes
 
     def clear() -> None:
@@ -53,6 +54,10 @@ def commands(
         if explore.models.fraction is not None:
             explore.models.stop()
 
+    def save_model() -> None:
+        pages.go("Predict")
+        pages.predict.save_model()
+
     def next_model() -> None:
         panes.activate(editor.document.active + 1)
 
@@ -60,15 +65,20 @@ def commands(
         Command("open", "&File", "&Open…", files.choose_and_open, (_Key.Open,)),
         Command("settings", "&File", "&Import Settings…", files.reopen, ("Ctrl+I",)),
         Command("test", "&File", "Open &Test File…", files.choose_test_file),
+        Command("save", "&File", "&Save Project", session.save, (_Key.Save,), starts_group=True),
         Command(
-            "save",
+            "save-as",
             "&File",
-            "Export as &CSV…",
-            lambda: saver.export_as("csv"),
-            (_Key.Save,),
-            starts_group=True,
+            "Save Project &As…",
+            lambda: session.save(ask=True),
+            ("Ctrl+Shift+S",),
         ),
-        Command("libsvm", "&File", "Export for &LIBSVM…", lambda: saver.export_as("libsvm")),
+        Command("model", "&File", "Save &Model…", save_model),
+        Command("figure", "&File", "Export a &Figure…", exports.figure, ("Ctrl+E",), "image", True),
+        Command("html", "&File", "Report as &HTML…", lambda: exports.report("html")),
+        Command("pdf", "&File", "Report as &PDF…", lambda: exports.report("pdf")),
+        Command("csv", "&File", "Export Data as &CSV…", lambda: saver.export_as("csv")),
+        Command("libsvm", "&File", "Export Data for &LIBSVM…", lambda: saver.export_as("libsvm")),
         Command("quit", "&File", "&Quit", close, ("Ctrl+Q",), starts_group=True),
         Command("undo", "&Edit", "&Undo", editor.undo, (_Key.Undo,), "arrow-u-up-left"),
         Command(

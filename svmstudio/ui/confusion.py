@@ -8,7 +8,7 @@ from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from svmstudio.engine.evaluation.scores import Confusion
-from svmstudio.ui.markers import Symbol, stamp
+from svmstudio.ui.markers import Key, Symbol, stamp
 from svmstudio.ui.theme import colours, font, tint
 from svmstudio.ui.widgets import RIGHT, tip
 
@@ -23,11 +23,13 @@ class ConfusionView(QWidget):
         super().__init__()
         self.confusion: Confusion | None = None
         self._names: Mapping[int, str] = {}
+        self.key: Key = []
         self.setAccessibleName("Confusion matrix")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_confusion(self, confusion: Confusion, names: Mapping[int, str]) -> None:
         self.confusion, self._names = confusion, names
+        self.key = [(int(k), names[k]) for k in confusion.classes]
         self.update()
 
     def cell(self, true: int, predicted: int) -> QRectF:

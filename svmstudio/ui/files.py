@@ -42,7 +42,14 @@ def usual_folder() -> Path:
     return next((path.parent for path in recent_files()), Path.home())
 
 
+def choose_table(parent: QWidget, title: str, kinds: str = _KINDS) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(usual_folder()), kinds)
+    return Path(name) if name else None
+
+
 class Files(QObject):
+    wants = Signal(object)  # a Path, which may also be a project or a model
+    pasted = Signal(object)  # a Source
     said = Signal(str, bool)  # a message, and whether it is serious
 
     def __init__(self, parent: QWidget, editor: Editor, post: Post) -> None:
@@ -52,20 +59,17 @@ class Files(QObject):
         self.dialog: ImportDialog | None = None
         self._receiver: Callable[[str, Dataset], None] | None = None  # if not the document
 
-    def _choose(self, title: str) -> Path | None:
-        name, _ = QFileDialog.getOpenFileName(self._window, title, str(usual_folder()), _KINDS)
-        return Path(name) if name else None
-
     def choose_and_open(self) -> None:
-        if path := self._choose("Open a table"):
-            self.open(path)
+        kinds = _KINDS.replace("Tables (", "Tables, projects and models (*.svmproj *.svmmodel ")
+        if path := choose_table(self._window, "Open", kinds):
+            self.wants.emit(path)
 
     def open(self, path: Path) -> None:
         self._read(Source.of(path), Choices())
 
     def choose_another(self, receiver: Callable[[str, Dataset], None]) -> None:
         """Read a table without opening it."""
-        if path := self._choose("Add a table"):
+        if path := choose_table(self._window, "Add a table"):
             self._read(Source.of(path), Choices())
             self._receiver = receiver
 
@@ -75,16 +79,20 @@ class Files(QObject):
     def paste(self) -> None:
         clip = QApplication.clipboard().mimeData()
         if urls := [url for url in (clip.urls() if clip else ()) if url.isLocalFile()]:
-            self.open(Path(urls[0].toLocalFile()))
+            self.wants.emit(Path(urls[0].toLocalFile()))
         elif clip and "\n" in clip.text().strip():
             content = clip.text().encode(errors="replace")
-            own = self._editor.document.edited or isinstance(self._editor.document.source, Source)
-            self._read(Source("Pasted table", content=content), Choices(), ask=own or None)
+            self.pasted.emit(Source("Pasted table", content=content))
         else:
             self.said.emit(
                 "Copy a table of several rows first. To change a cell, double-click it in Data.",
                 False,
             )
+
+    def open_pasted(self, source: Source) -> None:
+        """It may have been meant for some cells, so it never replaces a table unasked."""
+        own = self._editor.document.edited or isinstance(self._editor.document.source, Source)
+        self._read(source, Choices(), ask=own or None)
 
     def reopen(self) -> None:
         """Show how the open table was read, so that it can be read another way."""
@@ -147,7 +155,7 @@ class Files(QObject):
             self.said.emit(" ".join([describe(data), *notes, *replaced]), False)
 
     def choose_test_file(self) -> None:
-        if path := self._choose("Open a test file"):
+        if path := choose_table(self._window, "Open a test file"):
             self.open_test_file(path)
 
     def open_test_file(self, path: Path) -> None:

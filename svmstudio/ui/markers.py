@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
 
 from svmstudio.engine.arrays import Floats
 from svmstudio.engine.overlays import Role
-from svmstudio.ui.theme import Colours, class_colour, colours, pen, tint
+from svmstudio.ui.theme import Colours, class_colour, colours, pen, theme, tint
 
 
 def _star(points: int, outer: float, inner: float, turn: float) -> list[tuple[float, float]]:
@@ -125,6 +125,14 @@ def stamp(painter: QPainter, symbol: Symbol, centres: Floats) -> None:
     """Draw the symbol at each centre, (n, 2) in pixels, in one call."""
     if not len(centres):
         return
+    if theme().print_ratio:  # as shapes, which stay sharp at any size
+        for x, y in centres.tolist():
+            painter.save()
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(x, y)
+            symbol.paint(painter)
+            painter.restore()
+        return
     ratio = painter.device().devicePixelRatioF()
     sprite = _sprite(symbol, ratio, colours())
     fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
@@ -135,22 +143,42 @@ def stamp(painter: QPainter, symbol: Symbol, centres: Floats) -> None:
     painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]
 
 
-def swatch(what: int | Role, owner: int | None = None) -> QIcon:
+# A class's number, a role with the class whose colour it takes, or a colour.
+Sample = int | tuple[Role, int | None] | str
+Key = list[tuple[Sample, str]]
+
+
+def paint_sample(painter: QPainter, sample: Sample, at: QPointF) -> None:
+    """What stands for it in a legend."""
+    painter.save()
+    painter.translate(at)
+    if isinstance(sample, str):
+        painter.fillRect(QRectF(-6, -4, 12, 8), QColor(sample))
+    elif isinstance(sample, int):
+        Symbol(sample, 5).paint(painter)
+    elif sample[0] in _CURVES:
+        line = curve_pen(*sample)
+        line.setCosmetic(False)
+        line.setWidthF(_CURVES[sample[0]][0])
+        painter.setPen(line)
+        painter.drawLine(QPointF(-8, 0), QPointF(8, 0))
+    else:
+        (Symbol(0, 5, hollow=True) if sample[0] == Role.TEST else Symbol(sample[0], 2.8)).paint(
+            painter
+        )
+    painter.restore()
+
+
+def sample_of(what: int | Role) -> Sample:
+    coloured = what in (Role.PLANE, Role.MARGIN, Role.LIMIT)
+    return (what, 0 if coloured else None) if isinstance(what, Role) else int(what)
+
+
+def swatch(what: int | Role) -> QIcon:
     """A class or a role as a small icon, for lists and legends."""
-
-    def draw(painter: QPainter) -> None:
-        painter.translate(8, 8)
-        if isinstance(what, Role) and what in _CURVES:
-            line = curve_pen(what, owner)
-            line.setCosmetic(False)
-            line.setWidthF(_CURVES[what][0])
-            painter.setPen(line)
-            painter.drawLine(QPointF(-8, 0), QPointF(8, 0))
-        elif what == Role.TEST:
-            Symbol(0, 5, hollow=True).paint(painter)
-        else:
-            Symbol(what, 2.8 if isinstance(what, Role) else 5).paint(painter)
-
-    icon = QIcon(pixmap := rendered(16, 16, 3, draw))
+    pixmap = rendered(
+        16, 16, 3, lambda painter: paint_sample(painter, sample_of(what), QPointF(8, 8))
+    )
+    icon = QIcon(pixmap)
     icon.addPixmap(pixmap, QIcon.Mode.Selected)
     return icon

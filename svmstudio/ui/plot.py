@@ -1,13 +1,33 @@
 """A pyqtgraph plot in the app's own style."""
 
 import html
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter, QTransform
 from PySide6.QtWidgets import QFrame
 
+from svmstudio.ui.markers import Key
 from svmstudio.ui.theme import colours, font, pen, theme, tint
+
+
+class Dots(pg.ScatterPlotItem):  # type: ignore[misc]
+    """Circles, which on paper are shapes and not the screen's sprites."""
+
+    def paint(self, painter: QPainter, *more: object) -> None:
+        if not theme().print_ratio:
+            super().paint(painter, *more)
+            return
+        view, radius = painter.transform(), self.opts["size"] / 2
+        painter.setTransform(QTransform())
+        painter.setPen(self.opts["pen"])
+        painter.setBrush(self.opts["brush"])
+        for x, y in zip(*self.getData(), strict=True):
+            painter.drawEllipse(view.map(QPointF(x, y)), radius, radius)
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
@@ -23,6 +43,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.setAntialiasing(True)
         for widget in (self, self.viewport()):
             widget.setAcceptDrops(False)  # so that a dropped file reaches the window
+        self.key: Key = []  # the legend of an exported figure
         self._titles = {"bottom": "", "left": ""}
         for side in self._titles:
             axis = self.axis(side)
@@ -31,6 +52,11 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             axis.label.setFont(font(11))
         self.axis("bottom").setHeight(31)
         theme().changed.connect(self.restyle)
+
+    @contextmanager
+    def for_export(self) -> Iterator[None]:
+        self.plotItem.layout.activate()
+        yield
 
     def axis(self, side: str) -> pg.AxisItem:
         return self.plotItem.getAxis(side)
@@ -69,7 +95,7 @@ class Chart(Plot):
         )
 
     def dots(self, x: Any, y: Any, colour: str, size: int = 6, opacity: float = 0.6) -> None:
-        self.addItem(pg.ScatterPlotItem(x, y, size=size, pen=None, brush=tint(colour, opacity)))
+        self.addItem(Dots(x, y, size=size, pen=None, brush=tint(colour, opacity)))
 
     def frame(self, x: Any, y: Any) -> None:
         """Around these values."""

@@ -4,7 +4,7 @@ import numpy as np
 import pyqtgraph as pg
 
 from svmstudio.engine.evaluation.roc import Roc
-from svmstudio.ui.plot import Plot
+from svmstudio.ui.plot import Dots, Plot
 from svmstudio.ui.theme import colours, pen, tint
 
 _MOST_POINTS = 300
@@ -15,7 +15,7 @@ class RocPlot(Plot):
         super().__init__("ROC curve")
         self._chance = pg.PlotCurveItem([0, 1], [0, 1])
         self._curve = pg.PlotCurveItem(antialias=True)
-        self.point = pg.ScatterPlotItem(size=9)
+        self.point = Dots(size=9)
         for item in (self._chance, self._curve, self.point):
             self.addItem(item)
         self.box.setRange(xRange=(-0.05, 1.05), yRange=(-0.03, 1.07), padding=0)

@@ -1,14 +1,13 @@
-"""Exporting the table, and asking before unsaved edits are lost."""
+"""Exporting the table."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
-from svmstudio.data.dataset import DataError
 from svmstudio.data.export import write_csv, write_libsvm
 from svmstudio.data.source import Source
-from svmstudio.engine.steps import run
 from svmstudio.jobs.lane import Post, Report, State
 from svmstudio.project.document import Document
 from svmstudio.project.editor import Editor
@@ -16,7 +15,7 @@ from svmstudio.project.problems import explain
 from svmstudio.ui.files import remember, usual_folder
 from svmstudio.ui.task import Task
 
-_FORMATS = {"csv": ("CSV", write_csv), "libsvm": ("LIBSVM", write_libsvm)}
+_FORMATS = {"csv": "CSV", "libsvm": "LIBSVM"}
 
 
 def ask_where(parent: QWidget, title: str, name: str, kind: str) -> Path | None:
@@ -44,7 +43,7 @@ class Saver(QObject):
             stem = Path(source.name.removesuffix(".gz")).stem + (
                 " edited" if document.edited else " export"
             )
-        kind = _FORMATS[suffix][0]
+        kind = _FORMATS[suffix]
         return ask_where(self._window, f"Export as {kind}", f"{stem}.{suffix}", kind)
 
     def export_as(self, suffix: str) -> None:
@@ -54,41 +53,15 @@ class Saver(QObject):
             self.export(path, suffix)
 
     def export(self, path: Path, suffix: str = "csv") -> None:
-        data = self._editor.document.data
+        document = self._editor.document
+        data, imputing = document.data, document.model.resolved(document.data.context)["imputing"]
+        write = write_csv if suffix == "csv" else partial(write_libsvm, imputing=imputing)
 
         def arrived(report: Report[list[str]]) -> None:
             if report.error is not None:
                 self.said.emit(f"{path.name} could not be saved. {explain(report.error)}", True)
             elif report.state == State.DONE:
-                if suffix == "csv" and self._editor.document.data is data:
-                    self._editor.amend(self._editor.document.saved())
                 remember(path)
                 self.said.emit(" ".join([f"Saved {path.name}.", *(report.result or ())]), False)
 
-        self.task.start(f"Writing {path.name}", lambda _: _FORMATS[suffix][1](data, path), arrived)
-
-    def may_close(self) -> bool:
-        if self.task.busy:
-            self.said.emit("An export is still being written. Wait for it, or cancel it.", True)
-            return False
-        edited = self._editor.document.edited
-        if not (document := self._editor.document if edited else self._editor.replaced_work()):
-            return True
-        replaced = "Data that you edited earlier were replaced, and never saved. Save them now?"
-        button = QMessageBox.StandardButton
-        answer = QMessageBox.question(
-            self._window,
-            "Unsaved data",
-            "Save your data before closing?" if edited else replaced,
-            button.Save | button.Discard | button.Cancel,
-            button.Save,
-        )
-        if answer != button.Save or not (path := self._where(document, "csv")):
-            return answer == button.Discard
-        try:
-            run(write_csv(document.data, path))
-        except DataError as error:
-            self.said.emit(f"{path.name} could not be saved. {error}", True)
-            return False
-        remember(path)
-        return True
+        self.task.start(f"Writing {path.name}", lambda _: write(data, path), arrived)

@@ -77,6 +77,7 @@ class Theme(QObject):
 
     def __init__(self, app: QApplication) -> None:
         super().__init__(app)
+        self.print_ratio: float | None = None  # while a figure is being exported
         self.mode, self.colours, self._app = "system", LIGHT, app
         for path in (RESOURCES / "fonts").glob("*.otf"):
             QFontDatabase.addApplicationFont(str(path))
@@ -102,6 +103,11 @@ class Theme(QObject):
         self._app.setPalette(palette)
         sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
         self._app.setStyleSheet(sheet.substitute(asdict(c), icons=(RESOURCES / "icons").as_posix()))
+        self.changed.emit()
+
+    def print_with(self, ratio: float | None, scheme: Colours = LIGHT) -> None:
+        """Restyles the plots, but not the window, which is not repainted meanwhile."""
+        self.print_ratio, self.colours = ratio, scheme
         self.changed.emit()
 
 
@@ -135,7 +141,10 @@ def tint(colour: str, opacity: float) -> QColor:
 
 def pen(colour: str | QColor, width: float = 1.0, dashes: tuple[float, ...] = ()) -> QPen:
     # A cosmetic pen is measured in device pixels.
-    result = QPen(QColor(colour), width * QApplication.primaryScreen().devicePixelRatio())
+    result = QPen(
+        QColor(colour),
+        width * (theme().print_ratio or QApplication.primaryScreen().devicePixelRatio()),
+    )
     result.setCosmetic(True)
     result.setCapStyle(Qt.PenCapStyle.FlatCap)
     if dashes:

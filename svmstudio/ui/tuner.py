@@ -1,27 +1,19 @@
 """Searches for the active model's best settings. Auto-tune and the Tune page share it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from svmstudio.data.dataset import Dataset
 from svmstudio.engine.evaluation.grid import tunable
 from svmstudio.engine.evaluation.tuning import Method, Search, search
-from svmstudio.engine.spec import ModelSpec
 from svmstudio.engine.steps import Steps
 from svmstudio.jobs import pool
 from svmstudio.jobs.lane import Post, Report, State
 from svmstudio.project.editor import Editor
 from svmstudio.project.live import advice
 from svmstudio.project.problems import explain
+from svmstudio.project.project import Tuning
 from svmstudio.ui.task import Task
-
-
-@dataclass(frozen=True)
-class Tuning:
-    data: Dataset
-    spec: ModelSpec
-    search: Search | None = None
 
 
 def settings_text(search: Search, settings: dict[str, float]) -> str:

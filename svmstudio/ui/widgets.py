@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
@@ -277,6 +277,8 @@ class Figure(QWidget):
         """`key` gives the colour of each named series."""
         self.caption.setText(caption)
         self.view.setToolTip(tip(help_))
+        if key is not None:
+            self.view.key = [(colour, name) for name, colour in key.items()]
         entries = (
             f"<span style='color:{c}'>■</span> {html.escape(n)}" for n, c in (key or {}).items()
         )
@@ -321,3 +323,23 @@ class Notice(QFrame):
             + 50
             + 32 * self._close.isVisibleTo(self)
         )
+
+
+class Banner(Notice):
+    """A notice with buttons. Any of them also dismisses it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.buttons: dict[str, QPushButton] = {}
+        self.dismissed.connect(lambda: self.say(""))
+
+    def offer(
+        self, text: str, acts: Mapping[str, Callable[[], object]], serious: bool = False
+    ) -> None:
+        for old in self.buttons.values():
+            old.deleteLater()
+        self.buttons = {name: button(name, "", act) for name, act in acts.items()}
+        for place, each in enumerate(self.buttons.values(), 2):
+            each.clicked.connect(self.dismissed)
+            cast(QBoxLayout, self.layout()).insertWidget(place, each)
+        self.say(text, serious, dismissable=True)

@@ -25,14 +25,14 @@ from svmstudio.engine.variants.base import PENALTY
 from svmstudio.jobs import pool
 from svmstudio.project.document import Document
 from svmstudio.project.findings import difference_sentence, flags, paper_table, results_table
-from svmstudio.project.study import Study, conduct, subject_of
+from svmstudio.project.study import Study, Subject, conduct
 
 RBF, LINEAR = Entrant("RBF", ModelSpec()), Entrant("Linear", ModelSpec.of("svc", kernel="linear"))
 QUICK = Method(refine=False, folds=3, axes=(Axis(PENALTY, (0.01, 10.0)),))
 
 
 def conducted(data, *entrants, spread=in_turn, seed=0, **protocol):
-    subjects = (subject_of("d", data, origin=1),)
+    subjects = (Subject("d", data, origin=1),)
     return run(
         conduct(Study(subjects, entrants, resolve([PROTOCOL], protocol), QUICK, seed), spread)
     )
@@ -235,7 +235,7 @@ def test_tuning_is_remembered_until_the_data_are_replaced():
 
 def test_on_other_data_only_the_same_settings_are_searched():
     entrant = Entrant("", ModelSpec.of("modified", sigma=2.0).with_tuned(C=5.0))
-    subjects, protocol = (subject_of("other", noise(0)),), resolve([PROTOCOL], {"folds": 2})
+    subjects, protocol = (Subject("other", noise(0)),), resolve([PROTOCOL], {"folds": 2})
     found = run(conduct(Study(subjects, (entrant,), protocol, Method(refine=False)), in_turn))
     assert [list(trial.chosen) for trial in found.parts[0].records[0].trials.values()] == [
         ["C"]

@@ -1,7 +1,7 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QStandardPaths
 
 from svmstudio.ui.app import application
 from svmstudio.ui.window import MainWindow
@@ -14,10 +14,11 @@ def qapp():
 
 
 @pytest.fixture
-def user(qtbot, tmp_path, caplog):
+def user(qtbot, tmp_path, caplog, monkeypatch):
     """Someone at a freshly opened window. Leaked threads and logged errors fail the test."""
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
+    monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _: str(tmp_path / "own"))
     driver = Driver(MainWindow())
     driver.settle()
     yield driver

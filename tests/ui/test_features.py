@@ -130,3 +130,24 @@ def test_drawn_points_get_a_hint(user):
     page = user.go("Features")
     assert "is for tables" in page.hint.text()
     assert not page.run.isEnabled()
+
+
+def test_columns_that_are_excluded_after_a_run_mark_every_score(user, tmp_path):
+    def exclude(columns, out):
+        data = user.data.excluding_columns(np.array(columns), out)
+        user.editor.apply("Exclude", user.editor.document.with_data(data))
+        user.settle()
+
+    user.open(panel(tmp_path / "panel.csv"))
+    exclude([2], True)
+    assert not user.live.score.optimistic
+    quick_run(user)
+    exclude([3, 4], True)
+    assert "excluded" in user.live.score.optimistic
+    _, results = quick_run(user)
+    assert results.table.findings.rows[0][0].aside == "optimistic"
+    exclude([2, 3, 4], False)
+    assert not user.live.score.optimistic
+    user.editor.apply("Hold out", user.editor.document.with_testing(testing="share"))
+    user.explore.view._train_on((0, 1))
+    assert user.editor.document.model.saw_tests

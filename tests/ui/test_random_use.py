@@ -10,11 +10,13 @@ from svmstudio.engine.steps import run
 from svmstudio.project.analysis import analyse
 from tests.driver import LEFT, Mouse, wait_until
 
+SKIPPED = "Digits", "Leukaemia", "Export a Figure"  # slow, or modal
+
 
 def act(user, rng):
     def any_of(kind):
         found = [w for w in user.explore.findChildren(kind) if w.isVisible() and w.isEnabled()]
-        found = [w for w in found if w.property("text") not in ("Digits", "Leukaemia")]  # slow
+        found = [w for w in found if w.property("text") not in SKIPPED]
         return found[rng.integers(len(found))] if found else None
 
     def within(widget):
@@ -38,8 +40,8 @@ def act(user, rng):
         case _:
             user.mouse().drag(within(user.canvas), within(user.canvas), steps=3)
     # What is on show decides the next action, so a seed repeats only if the fits have arrived.
-    user.window.tuner.task.discard()  # it has its own tests, and can be slow
-    wait_until(lambda: not user.window.files.task.busy)
+    user.window.pages.tuner.task.discard()  # it has its own tests, and can be slow
+    wait_until(lambda: not user.window.pages.files.task.busy)
     shown = user.window.models.shown
     wait_until(
         lambda: all(

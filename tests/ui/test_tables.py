@@ -57,7 +57,7 @@ def test_the_dialog_points_out_a_stray_word_and_follows_every_change(user, tmp_p
     assert set(user.data.levels) == {2, 3}
     user.window.commands["settings"].trigger()
     user.settle()
-    user.pick((dialog := user.window.files.dialog).options.target, "age")
+    user.pick((dialog := user.window.pages.files.dialog).options.target, "age")
     user.settle()
     user.press(dialog.open_button)
     user.settle()
@@ -88,7 +88,7 @@ def test_reading_can_be_cancelled(user, tmp_path, monkeypatch):
     before, status = user.editor.document, user.window.status
     monkeypatch.setattr(files, "read", endless)
     drop(user.window, tmp_path / "large.csv")
-    wait_until(lambda: user.window.files.task.fraction == 0.4)
+    wait_until(lambda: user.window.pages.files.task.fraction == 0.4)
     assert status.work.text().startswith("Reading large.csv")
     user.press(status.cancel)
     user.settle()

@@ -187,24 +187,27 @@ def test_a_bad_file_leaves_the_document_alone(user, tmp_path, monkeypatch):
 
 def test_unsaved_points_are_not_closed_without_asking(user, tmp_path, monkeypatch):
     monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Cancel)
+    monkeypatch.setattr("svmstudio.ui.session.ask_where", lambda *_: tmp_path / "a.svmproj")
     user.click(-3, -2)
     assert not user.window.close()
-    user.window.saver.export(tmp_path / "no such folder" / "points.csv")
+    user.window.pages.saver.export(tmp_path / "no such folder" / "points.csv")
     user.settle()
     assert "could not be saved" in user.canvas.notice.text
-    user.window.saver.export(tmp_path / "points.csv")
+    user.window.pages.saver.export(tmp_path / "points.csv")
     user.settle()
-    assert user.window.saver.may_close()
+    user.window.session.save()
+    user.settle()
+    assert user.window.may_close()
 
 
 def test_points_that_an_example_replaced_are_offered_for_saving(user, monkeypatch):
     asked = []
     monkeypatch.setattr(QMessageBox, "question", lambda *args: asked.append(args[2]))
     user.example("cross")
-    assert user.window.saver.may_close()
+    assert user.window.may_close()
     user.click(-3, -2)
     user.example("moons")
-    assert not user.window.saver.may_close()
+    assert not user.window.may_close()
     assert "replaced" in asked[0]
     assert len(user.editor.replaced_work().data) == 201
 

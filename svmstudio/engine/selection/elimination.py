@@ -11,6 +11,7 @@ from svmstudio.engine.kernels import fit_kernel
 from svmstudio.engine.rules import Rule
 from svmstudio.engine.samples import Samples
 from svmstudio.engine.selection import stored
+from svmstudio.engine.selection.filters import moments
 from svmstudio.engine.selection.ground import Ground
 from svmstudio.engine.selection.refitting import Refitting
 from svmstudio.engine.steps import Progress, Stage
@@ -57,7 +58,10 @@ def descend(ground: Ground, split: Split, sizes: Ints, order: Ints | None = None
     """Fits at each of the falling sizes. With an order, the features leave by that instead."""
     fitter, found = fitter_for(ground, split), np.empty(ground.size, np.intp)
     active = np.arange(ground.size) if order is None else np.sort(order[: sizes[0]])
-    dropped, values = active[:0], []
+    dropped, values, constant = active[:0], [], None
+    if order is None and ground.spec.chosen.get("kernel") != "linear":
+        # βᵀKβ can rise without a real feature, which would then leave before a constant one.
+        constant = ground.summed(moments(ground.samples.x[split[0]])[1], active) == 0
     for step, (size, following) in enumerate(
         zip(sizes.tolist(), [*sizes[1:].tolist(), 0], strict=True)
     ):
@@ -66,6 +70,8 @@ def descend(ground: Ground, split: Split, sizes: Ints, order: Ints | None = None
             dropped, active = order[following:size], np.sort(order[:following])
         else:
             criterion = (yield from fitter.criterion()) if size > 1 else np.zeros(1)
+            if constant is not None:
+                criterion = np.where(constant[active], -np.inf, criterion)
             gone = (
                 np.array([criterion.argmin()])
                 if size - following == 1

@@ -1,9 +1,10 @@
 """Each feature by itself: Welch's t, ANOVA's F, or for regression the t of its correlation."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
+from scipy import sparse, special
 
 from svmstudio.engine.arrays import Floats, Ints, Matrix, is_dense
 from svmstudio.engine.samples import Samples
@@ -38,9 +39,9 @@ def moments(x: Matrix) -> tuple[Floats, Floats]:
 
 def tests_of(samples: Samples, starts: Ints) -> Tests:
     """A category has a test for each of its inputs, and takes the best with Bonferroni's factor."""
+    constant, samples = moments(samples.x)[1] == 0, _independent(samples)
     with np.errstate(divide="ignore", invalid="ignore"):
         name, statistics, p = _of_inputs(samples)
-    constant = moments(samples.x)[1] == 0
     statistics, p = (
         np.where(constant | np.isnan(statistics), 0, statistics),
         np.where(constant | np.isnan(p), 1, p),
@@ -48,6 +49,19 @@ def tests_of(samples: Samples, starts: Ints) -> Tests:
     owners = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
     best = np.lexsort((p, owners))[starts[:-1]]
     return Tests(name, statistics[best], np.minimum(p[best] * np.diff(starts), 1), best)
+
+
+def _independent(samples: Samples) -> Samples:
+    """A patient's visits are one observation, their mean, for each class that they are in."""
+    if samples.groups is None:
+        return samples
+    cells = samples.groups * (samples.y.max() + 1) + samples.y
+    _, first, cell, sizes = np.unique(
+        cells, return_index=True, return_inverse=True, return_counts=True
+    )
+    averaging = sparse.csr_array((1 / sizes[cell], (cell, np.arange(len(cell)))))
+    target = None if samples.target is None else np.bincount(cell, samples.target) / sizes
+    return replace(samples.take(first), x=averaging @ samples.x, target=target)
 
 
 def _of_inputs(samples: Samples) -> tuple[str, Floats, Floats]:

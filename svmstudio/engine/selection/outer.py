@@ -27,6 +27,7 @@ class Fold:
     size: int
     rival: Descent
     rival_size: int
+    ranked: Ints  # the table's columns, in its own order
 
     def trial(self, size: int, rival: bool = False) -> Trial:
         """At the largest size that is at most this."""
@@ -42,7 +43,7 @@ def outer_fold(samples: Samples, split: Split, recipe: Recipe, spread: Spread) -
     training = samples.take(split[0])
     selection = yield from as_part(select(training, recipe, spread, rival=True), 0, 1)
     assert selection.rival is not None
-    remember(training, recipe, selection)
+    remember(training, recipe, selection.ranked, selection.curve.size)
     preparation, ground = lay_ground(training, recipe)
     every = replace(
         ground.samples,
@@ -59,5 +60,11 @@ def outer_fold(samples: Samples, split: Split, recipe: Recipe, spread: Spread) -
     own = yield from as_part(descend(ground, split, sizes, selection.order), 0, 10**6)
     rival = yield from as_part(descend(ground, split, sizes, selection.rival[0]), 0, 10**6)
     return Fold(
-        np.asarray(split[1]), sizes, own, selection.curve.size, rival, selection.rival[1].size
+        np.asarray(split[1]),
+        sizes,
+        own,
+        selection.curve.size,
+        rival,
+        selection.rival[1].size,
+        selection.ranked,
     )

@@ -81,9 +81,13 @@ class Selection:
     def order(self) -> Ints:
         return np.lexsort((self.ranks, -self.counts))
 
-    def chosen(self, size: int | None = None) -> Ints:
+    @property
+    def ranked(self) -> Ints:
         """The table's columns, the best first."""
-        return self.columns[self.order[: size or self.curve.size]]
+        return self.columns[self.order]
+
+    def chosen(self) -> Ints:
+        return self.ranked[: self.curve.size]
 
     def stability(self, size: int) -> float:
         """Nogueira's index of the pairs' own first `size` features: 1 if all the pairs agree, and

@@ -11,7 +11,7 @@ import numpy as np
 from svmstudio.engine.arrays import Ints, is_dense
 from svmstudio.engine.parameters import SettingError
 from svmstudio.engine.samples import Goal, Samples
-from svmstudio.engine.selection.procedure import Selection, select
+from svmstudio.engine.selection.procedure import select
 from svmstudio.engine.selection.recipe import Recipe
 from svmstudio.engine.steps import Stage, as_part
 
@@ -39,11 +39,11 @@ def _key(samples: Samples, recipe: Recipe) -> bytes:
     return digest.digest()
 
 
-def remember(samples: Samples, recipe: Recipe, selection: Selection) -> tuple[Ints, int]:
+def remember(samples: Samples, recipe: Recipe, ranked: Ints, size: int) -> tuple[Ints, int]:
     """A finished selection, which a slider on the model then need not wait for again."""
     key, found = (
         _key(samples, recipe),
-        (selection.chosen(len(selection.columns)), selection.curve.size),
+        (ranked, size),
     )
     with _lock:
         _known[key] = found
@@ -70,7 +70,6 @@ class SelectionStep:
                 "These features are selected for another kind of model. Train on all features."
             )
         if (found := _known.get(_key(samples, self.recipe))) is None:
-            found = remember(
-                samples, self.recipe, (yield from as_part(select(samples, self.recipe), 0, 1))
-            )
+            made = yield from as_part(select(samples, self.recipe), 0, 1)
+            found = remember(samples, self.recipe, made.ranked, made.curve.size)
         return found[0][: self.size or found[1]]

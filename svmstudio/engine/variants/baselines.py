@@ -2,14 +2,18 @@
 
 import warnings
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 
+from svmstudio.engine.arrays import Floats, Ints, Matrix
 from svmstudio.engine.parameters import Number, Parameter, SettingError, powers_of_four
 from svmstudio.engine.rules import Highest, Votes
 from svmstudio.engine.steps import WORK_PER_STEP, Progress, Steps
-from svmstudio.engine.surfaces import Functions, Planes
+from svmstudio.engine.surfaces import Planes, Pointwise
 from svmstudio.engine.variants.base import Variant
 from svmstudio.engine.variants.fit import Fit
 from svmstudio.engine.variants.task import Task
@@ -39,9 +43,40 @@ def _linear(model: Any) -> Fit:
     return Fit(planes, rule)
 
 
-def _probable(model: Any, cost: float) -> Fit:
-    scores = Functions(lambda x: model.predict_proba(x).T, np.zeros(len(model.classes_)), cost)
-    return Fit(scores, Highest(model.classes_), unit=0.5)
+@dataclass(frozen=True, eq=False)
+class Neighbours(Pointwise):
+    """Each class's share of the k nearest rows."""
+
+    rows: Floats
+    y: Ints
+    k: int
+    b: Floats
+    cost: float
+
+    @cached_property
+    def _index(self) -> Any:
+        from sklearn.neighbors import KNeighborsClassifier
+
+        return KNeighborsClassifier(self.k).fit(self.rows, self.y)
+
+    def at(self, x: Matrix) -> Floats:
+        return np.asarray(self._index.predict_proba(x).T)
+
+
+@dataclass(frozen=True, eq=False)
+class Network(Pointwise):
+    """Each class's probability, by one layer of tanh units."""
+
+    weights: tuple[Floats, ...]
+    offsets: tuple[Floats, ...]
+    b: Floats
+    cost: float
+
+    def at(self, x: Matrix) -> Floats:
+        scores = np.tanh(x @ self.weights[0] + self.offsets[0]) @ self.weights[1] + self.offsets[1]
+        if len(self.b) == 2:  # which have one output between them
+            scores = np.pad(scores, ((0, 0), (1, 0)))
+        return np.asarray(softmax(scores, axis=1).T)
 
 
 def _quiet() -> None:
@@ -70,13 +105,12 @@ def _perceptron(task: Task) -> Steps[Fit]:
 
 
 def _neighbours(task: Task) -> Steps[Fit]:
-    from sklearn.neighbors import KNeighborsClassifier
-
     x, y = task.samples.x, task.samples.y
     k = min(int(task.values["neighbours"]), len(y))
     yield Progress()
     cost = 6000 * (k + 5) if x.shape[1] <= 15 else x.size
-    return _probable(KNeighborsClassifier(k).fit(x, y), cost)
+    classes = task.samples.classes
+    return Fit(Neighbours(x, y, k, np.zeros(len(classes)), cost), Highest(classes), unit=0.5)
 
 
 def _mlp(task: Task) -> Steps[Fit]:
@@ -99,7 +133,10 @@ def _mlp(task: Task) -> Steps[Fit]:
         yield Progress(done / _MLP_STEPS)
         if model.fit(x, y).n_iter_ < turn:
             break
-    return _probable(model, cost)
+    layers = tuple(model.coefs_), tuple(model.intercepts_)
+    return Fit(
+        Network(*layers, np.zeros(len(model.classes_)), cost), Highest(model.classes_), unit=0.5
+    )
 
 
 def _baseline(

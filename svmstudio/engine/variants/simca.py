@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.engine.arrays import Floats
+from svmstudio.engine.arrays import Floats, Matrix
 from svmstudio.engine.overlays import Fact, Level, Role, figure
 from svmstudio.engine.parameters import Number, SettingError, Trait
 from svmstudio.engine.rules import NearestWithin
 from svmstudio.engine.steps import Progress, Steps
-from svmstudio.engine.surfaces import Functions
+from svmstudio.engine.surfaces import Pointwise
 from svmstudio.engine.variants.base import Variant
 from svmstudio.engine.variants.baselines import GROUP
 from svmstudio.engine.variants.fit import Fit, Names
@@ -29,6 +29,21 @@ class SimcaFit(Fit):
         for k in values.argsort()[:2]:
             text = f"{figure(values[k])} (limit {self.rule.limits[k]:.3g})"
             yield Fact(f"Residual from {names[self.rule.classes[k]]}", text)
+
+
+@dataclass(frozen=True, eq=False)
+class Subspaces(Pointwise):
+    """The scaled residual from each class's principal axes."""
+
+    models: tuple[tuple[Floats, Floats, float], ...]  # centre, axes and unit
+    b: Floats
+    cost: float
+
+    def at(self, x: Matrix) -> Floats:
+        offsets = ((x - centre, axes, unit) for centre, axes, unit in self.models)
+        return np.array(
+            [np.linalg.norm(o - o @ axes.T @ axes, axis=1) / unit for o, axes, unit in offsets]
+        )
 
 
 def _fit(task: Task) -> Steps[Fit]:
@@ -51,13 +66,7 @@ def _fit(task: Task) -> Steps[Fit]:
         limits.append(fdtri(d - count, (d - count) * spare, task.values["confidence"]) ** 0.5)
         yield Progress()
 
-    def residuals(points: Floats) -> Floats:
-        offsets = ((points - centre, axes, unit) for centre, axes, unit in models)
-        return np.array(
-            [np.linalg.norm(o - o @ axes.T @ axes, axis=1) / unit for o, axes, unit in offsets]
-        )
-
-    surfaces = Functions(residuals, np.zeros(len(classes)), 200.0 * d * len(classes))
+    surfaces = Subspaces(tuple(models), np.zeros(len(classes)), 200.0 * d * len(classes))
     return SimcaFit(surfaces, NearestWithin(classes, np.ones(len(classes)), np.array(limits)))
 
 

@@ -1,5 +1,7 @@
 """One column in figures, and its histogram by class."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -23,7 +25,22 @@ class ClassHistogram(Plot):
         self.axis("left").setWidth(38)
         self.axis("bottom").setHeight(18)
         self.setFixedHeight(112)
+        self.column = ""
         self.restyle()
+
+    @contextmanager
+    def for_export(self) -> Iterator[None]:
+        """The card has no room for titles, and needs none."""
+        self._title(self.column, "Rows", 14)
+        with super().for_export():
+            yield
+        self._title("", "", 0)
+
+    def _title(self, across: str, up: str, room: int) -> None:
+        self.axis("left").setWidth(38 + room)
+        self.axis("bottom").setHeight(18 + room)
+        self.set_title("bottom", across)
+        self.set_title("left", up)
 
     def show_bins(self, bins: Ints, y: Ints, edges: Any, names: list[str] | None) -> None:
         """The classes are stacked."""
@@ -69,6 +86,10 @@ class ColumnSummary(Card):
     def show_column(self, columns: Columns, column: int) -> None:
         self._shown, data = (columns, column), columns.data
         self.name.setText(columns.names[column])
+        self.histogram.column = columns.names[column]
+        self.histogram.key = [
+            (class_colour(k), name) for k, name in data.classes.items() if len(data.classes) > 1
+        ]
         self.heading.setText(f"COLUMN · {columns.kind(column).upper()}")
         notes = (texts[column - columns.lead] for texts in data.annotations.values())
         self.about.setText(

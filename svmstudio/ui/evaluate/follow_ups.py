@@ -60,6 +60,7 @@ class Learning(View):
                     curves.sizes[known], own[known, 0], model_colour(model), dashed=True
                 )
         self.chart.frame(curves.sizes, means)
+        self.chart.key = focus.key
         self.chart.set_title("left", _capital(phrase(focus.run.study.aim)))
         self._figure.describe(
             "On the test parts."

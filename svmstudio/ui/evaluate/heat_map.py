@@ -11,6 +11,7 @@ from svmstudio.engine.evaluation.significance import LOWER_IS_BETTER
 from svmstudio.engine.evaluation.tuning import Search
 from svmstudio.engine.parameters import Values
 from svmstudio.project.findings import formatted
+from svmstudio.ui.markers import Key
 from svmstudio.ui.theme import colours, font, pen, tint
 from svmstudio.ui.tuner import settings_text
 from svmstudio.ui.widgets import RIGHT, tip
@@ -34,6 +35,7 @@ class SearchMap(QWidget):
         super().__init__()
         self.search: Search | None = None
         self._range, self._best, self._now = (0.0, 1.0), dict[str, float](), dict[str, float]()
+        self.key: Key = []
         self.setAccessibleName(name)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)

@@ -1,15 +1,14 @@
 """One run from the history: its table, and the views of the model that is picked in it."""
 
-import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QSplitter, QWidget
 
 from svmstudio.data.numbers import decimal_mark, parse_number
-from svmstudio.engine.evaluation.significance import LOWER_IS_BETTER
 from svmstudio.engine.samples import Goal
 from svmstudio.project.findings import (
     PER_CLASS,
     Findings,
+    best_model,
     flags,
     measures,
     paper_table,
@@ -119,12 +118,11 @@ class Results(QSplitter):
         if run is None or not 0 <= index < len(run.parts) or not run.parts[index].records:
             return None
         part, at = run.parts[index], self.positive.currentIndex()
-        scores = np.array([record.estimate(run.study.aim).value for record in part.records[:-1]])
-        best = np.nan_to_num(
-            -scores if run.study.aim in LOWER_IS_BETTER else scores, nan=-np.inf
-        ).argmax()
-        model = self._model if self._model >= 0 else int(best) * run.finished
+        model = self._model if self._model >= 0 else best_model(run, part) * run.finished
         return Focus(run, index, model, at if 0 <= at < len(part.classes) else None)
+
+    def forget(self) -> None:
+        self.run, self._number = None, -1
 
     def show_run(self, number: int, run: Run) -> None:
         fresh, self._number, self.run = number != self._number, number, run

@@ -2,21 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from svmstudio.engine.evaluation.folds import stratified_folds
-from svmstudio.engine.evaluation.learning import LearningCurves, learning_curves
-from svmstudio.engine.evaluation.significance import permutation_test
 from svmstudio.engine.steps import Steps
 from svmstudio.jobs import pool
 from svmstudio.jobs.lane import Post, Report
 from svmstudio.project.problems import explain
-from svmstudio.project.study import Run, Study, conduct
+from svmstudio.project.study import Run, Study, conduct, curves_for, permutations_for
 from svmstudio.ui.task import Task
-
-_CURVE_SPLITS = 5
 
 
 class Runs(QObject):
@@ -51,20 +47,7 @@ class Runs(QObject):
         )
 
     def learn(self, number: int, index: int) -> None:
-        study, part = self.history[number].study, self.history[number].parts[index]
-
-        def job() -> Steps[LearningCurves]:
-            splits = part.splits.parts[:_CURVE_SPLITS]
-            if part.splits.single_rows:
-                rows = part.given[0]
-                own = part.samples.take(rows)
-                splits = [
-                    (rows[a], rows[b]) for a, b in stratified_folds(own.y, study.seed, own.groups)
-                ]
-            return learning_curves(
-                part.samples, splits, part.entrants, study.method, study.seed, pool.spread
-            )
-
+        job = partial(curves_for, self.history[number], index, pool.spread)
         self._work(
             "Learning curves",
             number,
@@ -73,12 +56,10 @@ class Runs(QObject):
         )
 
     def permute(self, number: int, index: int, model: int, count: int) -> None:
-        study, part = self.history[number].study, self.history[number].parts[index]
-        asked = part.samples, part.given, part.entrants[model], study.protocol, study.method
         self._work(
             "Permutation test",
             number,
-            lambda: permutation_test(*asked, study.aim, study.seed, count, pool.spread),
+            partial(permutations_for, self.history[number], index, model, count, pool.spread),
             lambda run, found: replace(
                 run, permutations={**run.permutations, (index, model): found}
             ),

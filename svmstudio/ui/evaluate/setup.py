@@ -13,11 +13,11 @@ from svmstudio.engine.evaluation.grid import tunable
 from svmstudio.engine.evaluation.protocols import GROUP, PROTOCOL, SEED
 from svmstudio.engine.evaluation.trial import Entrant
 from svmstudio.engine.evaluation.tuning import Method
-from svmstudio.engine.parameters import Choice, Option, Parameter, applicable, resolve
+from svmstudio.engine.parameters import Choice, Option, Parameter, Values, applicable, resolve
 from svmstudio.engine.samples import Goal
 from svmstudio.project.editor import Editor
 from svmstudio.project.experiments import bundled, stock_for
-from svmstudio.project.study import Study, Subject, group_columns, subject_of
+from svmstudio.project.study import Study, Subject, group_columns
 from svmstudio.ui.evaluate.tune_page import aim_choice
 from svmstudio.ui.form import Form
 from svmstudio.ui.widgets import Card, button, column, label, tip
@@ -85,6 +85,19 @@ class Setup(QWidget):
         self.models.itemChanged.connect(self._ticked, Qt.ConnectionType.QueuedConnection)
         self.tables.itemChanged.connect(self._ticked, Qt.ConnectionType.QueuedConnection)
 
+    def view_state(self) -> Values:
+        return {
+            "protocol": dict(self._chosen),
+            "ticks": dict(self._ticks),
+            "tables": dict(self._added),
+        }
+
+    def restore(self, state: Values) -> None:
+        self._chosen, self._ticks, self._added = (
+            dict(state.get(name, {})) for name in ("protocol", "ticks", "tables")
+        )
+        self.refresh()
+
     def add_table(self, name: str, data: Dataset) -> None:
         self._added[name] = data
         self._ticks[f"file {name}", 0] = True
@@ -117,12 +130,13 @@ class Setup(QWidget):
             for at, (name, spec) in enumerate(zip(names, own, strict=True))
         }
         for name, spec in stock_for(goal).items():
-            self._entrants[name] = Entrant(
-                name, replace(spec, preparation=document.model.preparation)
-            )
-        self._subjects = {"own": subject_of(document.title, data, document.origin)}
+            model = document.model
+            spec = replace(spec, preparation=model.preparation, pruned=model.pruned)
+            seen = model.pruned and model.saw_tests
+            self._entrants[name] = Entrant(name, spec.having_seen_tests() if seen else spec)
+        self._subjects = {"own": Subject(document.title, data, document.origin)}
         self._subjects |= {
-            f"file {name}": subject_of(name, each) for name, each in self._added.items()
+            f"file {name}": Subject(name, each) for name, each in self._added.items()
         }
         fitting = (
             t

@@ -16,6 +16,7 @@ from svmstudio.project.findings import guess_name
 from svmstudio.project.study import Part, Run
 from svmstudio.ui.confusion import ConfusionView
 from svmstudio.ui.findings_table import model_colour
+from svmstudio.ui.markers import Key
 from svmstudio.ui.plot import Chart
 from svmstudio.ui.theme import colours
 from svmstudio.ui.widgets import Figure, label, row, shortened
@@ -52,6 +53,10 @@ class Focus:
         return shortened(name, 50)
 
     @property
+    def key(self) -> Key:
+        return [(model_colour(at), entrant.name) for at, entrant in enumerate(self.part.entrants)]
+
+    @property
     def colour(self) -> str:
         return colours().muted if self.guessing else model_colour(self.model)
 
@@ -83,6 +88,7 @@ class Curves(View):
         for chart in (self.roc, self.recall):
             chart.clear()
             chart.frame([0, 1], [0, 1])
+            chart.key = focus.key
         self.roc.line([0, 1], [0, 1], colours().edge, 1, dashed=True)
         share = float(np.mean(part.samples.y[part.records[-1].once.rows] == k))
         self.recall.line([0, 1], [share, share], colours().edge, 1, dashed=True)
@@ -114,12 +120,12 @@ class Matrix(View):
 
     def __init__(self) -> None:
         super().__init__()
-        self.matrix, self.key = ConfusionView(), label(style="muted", wrap=True)
+        self.matrix, self.hint = ConfusionView(), label(style="muted", wrap=True)
         self._figure = Figure(self.matrix)
         self._focus: Focus | None = None
         self._layout = layout = row(spacing=24)
         layout.addWidget(self._figure, 3)
-        layout.addWidget(self.key, 2)
+        layout.addWidget(self.hint, 2)
         self.setLayout(layout)
         self.matrix.clicked.connect(self._choose)
 
@@ -129,7 +135,7 @@ class Matrix(View):
         self._layout.setStretch(0, 3 if len(samples.classes) < 8 else 12)
         self.matrix.show_confusion(confusion, focus.part.classes)
         self._figure.describe(f"{focus.name}, on rows that it had not seen", "")
-        self.key.setText(
+        self.hint.setText(
             "Click a cell to select its rows, on the canvas and in Data. Rest on it for "
             "its classes and count."
         )

@@ -1,5 +1,6 @@
 """Lays out the Evaluate workspace: comparing models, and tuning one."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -7,8 +8,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QStackedLayout, QWidget
 
 from svmstudio.data.dataset import Dataset
-from svmstudio.data.words import counted, listed
+from svmstudio.data.words import counted
 from svmstudio.engine.arrays import Ints
+from svmstudio.engine.parameters import Values
 from svmstudio.engine.samples import Goal
 from svmstudio.jobs import pool
 from svmstudio.jobs.lane import Post
@@ -30,12 +32,6 @@ _EMPTY = (
     "is learned "
     "or tuned is learned or tuned inside each fold, so the scores are those of rows never seen."
 )
-
-
-def _title(number: int, run: Run) -> str:
-    study = run.study
-    what = f"{listed((s.name for s in study.subjects), 2)}, {counted(len(study.entrants), 'model')}"
-    return f"Run {number + 1}: {study.title or what}"
 
 
 class Evaluate(QWidget):
@@ -97,6 +93,19 @@ class Evaluate(QWidget):
         page.setContentsMargins(4, 4, 8, 2)
         self.setLayout(page)
 
+    def view_state(self) -> Values:
+        return {"run": self.history.currentIndex(), **self.setup.view_state()}
+
+    def restore(self, runs: Sequence[Run], state: Values) -> None:
+        self.runs.history = list(runs)
+        self.history.clear()
+        self.history.addItems([f"Run {at}: {run.study.name}" for at, run in enumerate(runs, 1)])
+        self.history.setCurrentIndex(min(state.get("run", len(runs)), len(runs) - 1))
+        self.results.forget()
+        self._stack.setCurrentIndex(0)
+        self.setup.restore(state)
+        self._show_run()
+
     def tell(self, text: str, serious: bool = False) -> None:
         self._message = text, serious
         self._show_buttons()
@@ -122,7 +131,7 @@ class Evaluate(QWidget):
 
     def start(self, study: Study) -> None:
         self.tabs.buttons["Compare"].click()
-        self.history.addItem(_title(len(self.runs.history), Run(study)))
+        self.history.addItem(f"Run {len(self.runs.history) + 1}: {study.name}")
         self.history.setCurrentIndex(len(self.runs.history))
         self.runs.start(study)
 
@@ -143,7 +152,7 @@ class Evaluate(QWidget):
             )
         else:
             said = "These rows are not in the table that is open."
-        self.results.matrix.key.setText(said)
+        self.results.matrix.hint.setText(said)
 
     def _own(self, data: Dataset) -> bool:
         run = self.runs.history[self.history.currentIndex()]

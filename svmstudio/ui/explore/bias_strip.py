@@ -8,8 +8,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from svmstudio.engine.bias import Tradeoff
+from svmstudio.engine.overlays import Role
 from svmstudio.engine.rules import Dial
-from svmstudio.ui.plot import Plot
+from svmstudio.ui.plot import Dots, Plot
 from svmstudio.ui.theme import class_colour, colours, pen, tint
 from svmstudio.ui.widgets import shortened
 
@@ -32,7 +33,7 @@ class BiasStrip(Plot):
         self._errors = pg.PlotCurveItem(antialias=True)
         self._zero, self.line = pg.InfiniteLine(0), pg.InfiniteLine(0)
         self.line.addMarker("<|>", 0.9, 9)
-        self._dot = pg.ScatterPlotItem(size=8)
+        self._dot = Dots(size=8)
         for item in (*self._bars, self._zero, self._errors, self.line, self._dot):
             self.addItem(item)
         self.axis("left").setTicks([[(0, "0%"), (25, "25%"), (50, "50%")]])
@@ -88,6 +89,11 @@ class BiasStrip(Plot):
         xs = np.concatenate([[low], scores[::every].repeat(2), [high]])
         self._errors.setData(xs, np.append(errors[:-1:every], errors[-1]).repeat(2))
         left = "the rest" if dial.negative is None else names[dial.negative]
+        self.key = [
+            (colours().faint if dial.negative is None else class_colour(dial.negative), left),
+            (class_colour(dial.positive), names[dial.positive]),
+            ((Role.BOUNDARY, None), "Error"),
+        ]
         self.set_title(
             "bottom",
             f"← {shortened(left, 18)}  ·  score  ·  {shortened(names[dial.positive], 18)} →",

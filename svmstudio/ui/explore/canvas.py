@@ -1,19 +1,22 @@
 """The canvas: turns the mouse into gestures, and shows the live scene."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QCursor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 
 from svmstudio.engine.arrays import Floats
-from svmstudio.engine.overlays import Window
+from svmstudio.engine.overlays import Role, Window
+from svmstudio.engine.picture import FINE
+from svmstudio.engine.projection import View
 from svmstudio.project.live import LiveModel
-from svmstudio.project.scene import window_around
+from svmstudio.project.scene import scene_of, window_around
 from svmstudio.ui.explore.hover import HoverCard
 from svmstudio.ui.explore.layers import Layers
 from svmstudio.ui.explore.tools import Bench, Gesture, Pointer, erase_one
-from svmstudio.ui.markers import rendered
+from svmstudio.ui.markers import rendered, sample_of
 from svmstudio.ui.plot import Plot
 from svmstudio.ui.theme import colours, pen, tint
 from svmstudio.ui.widgets import Notice
@@ -89,10 +92,35 @@ class Canvas(Plot):
             self._resized()
         if not self.bench.data.drawable:
             self._name_axes()
+        classes = self.bench.data.classes.items() if len(self.bench.data.classes) > 1 else ()
+        roles = scene.roles - self.bench.hidden if scene else ()
+        self.key = [*classes, *((sample_of(role), role.value) for role in Role if role in roles)]
         self.layers.stale &= not self.live.current
         self._frame.stop()
         self._ageing.start()
         self.layers.update()
+
+    def show_still(self) -> None:
+        """For a scene that nothing will update."""
+        self.show_scene()
+        self._ageing.stop()
+        self._name_axes()
+        self.frame(window_around(self.bench.data.x) if self.bench.data.drawable else None)
+
+    @contextmanager
+    def for_export(self) -> Iterator[None]:
+        """With a sharp picture of just what this size shows."""
+        shown, compact = self.layers.scene_shown, self._compact
+        self.set_compact(False)
+        with super().for_export():
+            if shown is not None:
+                across, up = self.box.viewRange()
+                self.layers.scene_shown = scene_of(
+                    shown.analysis, shown.asked or View(), Window(*across, *up), FINE, shown
+                )
+            yield
+        self.layers.scene_shown = shown
+        self.set_compact(compact)
 
     def _mark_stale(self) -> None:
         if self.layers.stale != (stale := not self.live.current):

@@ -14,7 +14,7 @@ from svmstudio.engine.overlays import Curve, Regions, Role, Window
 from svmstudio.project.scene import Scene
 from svmstudio.ui.explore.tools import Bench
 from svmstudio.ui.markers import Symbol, curve_pen, point_radius, rendered, stamp
-from svmstudio.ui.theme import Colours, colours, pen, tint
+from svmstudio.ui.theme import Colours, colours, pen, theme, tint
 
 _MARKS = (Role.INSIDE, Role.BOUNDED, Role.FREE, Role.WRONG, Role.OUTLIER, Role.CLASH)
 _NOTHING = Dataset()
@@ -130,6 +130,9 @@ class Layers(pg.GraphicsObject):  # type: ignore[misc]
         kinds = 3 * data.y  # plus 1 for hollow markers, and 2 for faint ones
         kinds[data.test_rows] += 1
         kinds[data.excluded_rows] += 2
+        if theme().print_ratio:
+            self._classes(painter, data.x, kinds, radius)
+            return
         x, y = np.delete(data.x, selected, axis=0), np.delete(kinds, selected)
         ratio, corner = painter.device().devicePixelRatioF(), self._frame.bottomRight()
         look = (*self._scale, *self._offset, corner, radius, ratio, colours(), self.bench.hidden)

@@ -53,17 +53,10 @@ class Legend(QWidget):
 
     def _restyle(self) -> None:
         for role, entry in self.entries.items():
-            entry.setIcon(
-                swatch(role, 0 if role in (Role.PLANE, Role.MARGIN, Role.LIMIT) else None)
-            )
+            entry.setIcon(swatch(role))
 
     def show_scenes(self, scenes: Iterable[Scene]) -> None:
-        present: set[Role] = set()
-        for scene in scenes:
-            marks = scene.analysis.results.marks if scene.analysis.results else {}
-            present |= {curve.role for curve in scene.picture.curves}
-            present |= {role for role, rows in marks.items() if len(rows) or role != Role.CLASH}
-            present |= {Role.TEST} if len(scene.analysis.data.test_rows) else set()
+        present = {role for scene in scenes for role in scene.roles}
         if present != self._present:
             self._present = present
             self._place()

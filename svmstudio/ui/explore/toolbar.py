@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QSlider, QToolButton, QWidget
 from svmstudio.ui.explore.tools import TOOLS, Bench, Tool
 from svmstudio.ui.widgets import ThemedAction, row, tip, tool_button
 
-_ROOM_FOR_LABELS = 630  # pixels
+_ROOM_FOR_LABELS = 625  # pixels
 
 
 class ToolBar(QWidget):

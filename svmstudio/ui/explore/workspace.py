@@ -3,7 +3,8 @@
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from svmstudio.engine.overlays import Role
+from svmstudio.engine.overlays import Role, Window
+from svmstudio.engine.parameters import Values
 from svmstudio.project.comparison import Comparison
 from svmstudio.project.editor import Editor
 from svmstudio.project.live import Change
@@ -77,6 +78,23 @@ class Explore(QWidget):
     @property
     def up_to_date(self) -> bool:
         return not self._panels.isActive()
+
+    def view_state(self) -> Values:
+        framing = self.panes.active.framing
+        hidden = [role.name for role in self.bench.hidden]
+        return {
+            "window": framing and list(framing),
+            "hidden": hidden,
+            "selection": self.bench.selection,
+        }
+
+    def restore(self, state: Values) -> None:
+        self.bench.selection = state.get("selection", self.bench.selection[:0])
+        for role, entry in self.legend.entries.items():
+            entry.setChecked(role.name not in state.get("hidden", ()))
+        if state.get("window") and self.bench.data.drawable:
+            self.panes.active.reframed.emit(Window(*state["window"]))
+        self.tell("")
 
     def tell(self, text: str, serious: bool = False) -> None:
         """Show a message on the canvas until it is dismissed or the next edit."""

@@ -10,6 +10,7 @@ from svmstudio.engine.samples import Goal
 from svmstudio.engine.selection.procedure import Curve
 from svmstudio.project.shortlist import Shortlist
 from svmstudio.project.shortlist_tables import filter_name
+from svmstudio.ui.markers import Key
 from svmstudio.ui.plot import Chart
 from svmstudio.ui.theme import class_colour, colours, font, tint
 from svmstudio.ui.widgets import LEFT, Figure, row
@@ -21,6 +22,7 @@ class FrequencyBars(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.bars: list[tuple[str, float, bool]] = []  # name, frequency, and whether it is chosen
+        self.key: Key = []
         self.setAccessibleName("Selection frequency")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
@@ -110,6 +112,7 @@ class Overview(QWidget):
             )
             for place, feature in enumerate(selection.order[:60].tolist())
         ]
+        self.bars.key = [(colours().accent, "In the list"), (colours().edge, "Not in it")]
         self.bars.update()
         rival = selection.rival[1] if selection.rival else None
         self.chart.show_curves(selection.curve, rival, size, found.recipe.goal == Goal.REGRESS)
@@ -119,7 +122,7 @@ class Overview(QWidget):
         )
         key = {"This list": colours().accent, filter_name(found): class_colour(1)} if rival else {}
         self._figures[1].describe(
-            "Optimistic scores, for choosing the size. Drag to move the cut.",
+            "Optimistic scores. Drag to move the cut.",
             "Every row helped to choose the features, so these scores are too good. The "
             "band is one "
             "standard error, and the list is the shortest that is within that of the best.",

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.project.shortlist import Shortlist
 from svmstudio.ui.controls import ComboBox
-from svmstudio.ui.plot import Chart
+from svmstudio.ui.markers import Key
+from svmstudio.ui.plot import Chart, Dots
 from svmstudio.ui.theme import class_colour, colours, font, pen, tint
 from svmstudio.ui.widgets import RIGHT, Figure, button, column, label, row
 
@@ -23,6 +24,7 @@ class _Cells(QWidget):
         super().__init__()
         self.values, self.names = np.zeros((1, 1)), [""]
         self.bands: list[tuple[str, str, int]] = []  # name, colour and rows
+        self.key: Key = []
         self.setAccessibleName("Heat map of the chosen features")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
@@ -153,11 +155,17 @@ class Sampling(QWidget):
                 *np.concatenate(outlines).T, connect="finite", pen=pen(colours().faint)
             )
         )
-        self.chart.dots(points[rows[drawn], 0], points[rows[drawn], 1], colour, 8, 1)
-        self.chart.addItem(
-            pg.ScatterPlotItem(*points[rows[~drawn]].T, size=7, pen=pen(colour, 1.2), brush=None)
+        self.chart.dots(
+            points[rows[drawn], 0],
+            points[rows[drawn], 1],
+            colour,
+            size := 8 if len(rows) < 150 else 5,
+            1,
         )
-        self.chart.frame(*points.T)
+        self.chart.addItem(
+            Dots(*points[rows[~drawn]].T, size=size - 1, pen=pen(colour, 1.2), brush=None)
+        )
+        self.chart.frame(*points[rows].T)
         plain = len(found.ground.sources) == found.ground.size == 2
         for side, axis, word in (("bottom", 0, "First"), ("left", 1, "Second")):
             self.chart.set_title(

@@ -1,5 +1,6 @@
 """Lays out the Features workspace, and runs its selections."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,13 +11,14 @@ from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from svmstudio.data.dataset import DataError
 from svmstudio.data.words import counted
-from svmstudio.engine.parameters import Choice, Parameter, applicable
+from svmstudio.engine.parameters import Choice, Parameter, Values, applicable
 from svmstudio.engine.projection import Kind, View
 from svmstudio.engine.samples import Goal
 from svmstudio.engine.selection.recipe import Recipe, parameters
 from svmstudio.jobs import pool
 from svmstudio.jobs.lane import Post, Report, State
 from svmstudio.project.editor import Editor
+from svmstudio.project.hindsight import marked
 from svmstudio.project.live import advice
 from svmstudio.project.problems import explain
 from svmstudio.project.shortlist import Shortlist, shortlist, time_needed
@@ -62,6 +64,7 @@ class Features(QWidget):
         self.run = button("Run", "", self._run, "primary")
         self._lay_out()
         editor.listeners.append(self._edited)
+        editor.review = lambda old, new: marked(old, new, (run.data for _, run in self.runs))
         self._pause.timeout.connect(self._time)
         self.history.activated.connect(self.refresh)
         self.notice.dismissed.connect(lambda: self.tell(""))
@@ -111,6 +114,22 @@ class Features(QWidget):
         enough, why = advice(data, self.recipe.goal)
         return why if not enough else "There is only one feature in use." * (data.width < 2)
 
+    def view_state(self) -> Values:
+        return {
+            "settings": dict(self._chosen),
+            "run": self.history.currentIndex(),
+            "cut": self.results.cut,
+        }
+
+    def restore(self, runs: Sequence[tuple[str, Shortlist]], state: Values) -> None:
+        self.runs, self._chosen = list(runs), dict(state.get("settings", {}))
+        self.history.clear()
+        self.history.addItems([title for title, _ in runs])
+        self.history.setCurrentIndex(at := min(state.get("run", len(runs)), len(runs) - 1))
+        self.results.found, self.results.cut = runs[at][1] if runs else None, state.get("cut")
+        for _, found in runs:
+            found.remember()
+
     def tell(self, text: str, serious: bool = False) -> None:
         self._message = text, serious
         self.refresh()
@@ -148,7 +167,7 @@ class Features(QWidget):
         )
         self._message, self._piloted = ("", False), None
         self.pilot.discard()
-        job = partial(shortlist, document.data, recipe, pool.spread)
+        job = partial(shortlist, document.data, recipe, pool.spread, document.model.pruned)
         self.task.start(
             "Selecting features", lambda _: job(), partial(self._arrived, len(self.runs), title)
         )
@@ -172,12 +191,6 @@ class Features(QWidget):
         cut = 2 if top_two else self.results.cut
         step = found.step(cut, by_eye=cut is not None and not top_two)
         model = document.model.aiming_at(found.recipe.goal).selecting(step)
-        if (
-            step.by_eye
-            and len(document.data.test_rows)
-            and found.data.held is not document.data.held
-        ):
-            model = model.having_seen_tests()
         view = View(Kind.FEATURES if top_two else None)
         self._editor.apply("Use selected features", replace(document.with_model(model), view=view))
         self.sent.emit("The model now selects its own features, and does so again in every fold.")
@@ -222,6 +235,8 @@ class Features(QWidget):
             found = self.runs[at := self.history.currentIndex()][1]
             self.results.show_run(found, self.runs, busy and at == len(self.runs) - 1)
             old = "These results are for the data as they were then." * (found.data is not data)
+            if found.selection and not (found.selection.final or busy):
+                old += " The run was cancelled, so the length of its list is only a first guess."
         self.notice.say(
-            self._message[0] or old, self._message[1], dismissable=bool(self._message[0])
+            self._message[0] or old.strip(), self._message[1], dismissable=bool(self._message[0])
         )
