@@ -1,9 +1,10 @@
 import logging
+import subprocess
+import sys
 
 import pytest
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from svmstudio import cli
 from svmstudio.engine.steps import run
 from svmstudio.project.project import Project
 from svmstudio.project.storage.codec import Encoder
@@ -39,7 +40,7 @@ def test_a_project_comes_back_whole_and_is_reported(user, tmp_path, saving):
     path = tmp_path / "panel.svmproj"
     assert contents(run(load(path, Project))) == contents(before)
     user.go("Explore")
-    user.example("cross")
+    user.table("Sonar")
     user.open(path)
     assert (len(user.data), len(user.window.pages.features.runs)) == (90, 1)
     assert user.window.pages.current is user.window.pages.features
@@ -48,7 +49,8 @@ def test_a_project_comes_back_whole_and_is_reported(user, tmp_path, saving):
     html = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "&lt;b&gt;x" in html
     assert "<b>x" not in html
-    assert cli.main(["run", str(path), "-o", str(tmp_path / "again.pdf")]) == 0
+    command = [sys.executable, "-m", "svmstudio", "run", path, "-o", tmp_path / "again.pdf"]
+    subprocess.run(command, check=True)
     assert (tmp_path / "again.pdf").read_bytes().startswith(b"%PDF")
 
 
@@ -77,7 +79,8 @@ def test_drawn_points_are_recovered_after_a_crash(user):
 
 def test_an_unexpected_error_is_shown_and_can_be_copied(user):
     banner, before = user.window.pages.banner, user.editor.document
-    Faults(banner).handle(logging.makeLogRecord({"msg": "ZeroDivisionError: oops"}))
+    faults = Faults(banner)
+    faults.handle(logging.makeLogRecord({"msg": "ZeroDivisionError: oops"}))
     wait_until(banner.isVisible)
     user.press(next(b for b in banner.findChildren(QPushButton) if b.text() == "Copy details"))
     assert "ZeroDivisionError: oops" in QApplication.clipboard().text()

@@ -188,7 +188,7 @@ def test_sorting_editing_and_copying(user, tmp_path):
 
 def test_a_test_file_is_scored_and_never_fitted(user, tmp_path, monkeypatch):
     user.open(clinic(tmp_path / "train.csv"))
-    before, path = user.analysis.results.values, clinic(tmp_path / "test.csv", 30, seed=1)
+    before, path = user.analysis.results.values, clinic(tmp_path / "test.csv", 30, seed=2)
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
     user.pick(user.control("testing").box, "Test file")
     user.settle()
