@@ -6,4 +6,5 @@ __version__ = "0.1.0"
 
 _PACKAGE = Path(__file__).parent
 # Inside the package once installed, and beside it in a checkout.
-RESOURCES = next(p for p in (_PACKAGE / "resources", _PACKAGE.parent / "resources") if p.is_dir())
+_HOME = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
+RESOURCES, MANUAL = _HOME / "resources", _HOME / "docs"

@@ -66,7 +66,7 @@ class Driver:
 
     @property
     def canvas(self):
-        return self.explore.panes.active
+        return self.window.pages.board.panes.active
 
     @property
     def data(self):
@@ -81,6 +81,8 @@ class Driver:
         wait_until(
             lambda: (
                 self.window.models.idle
+                and self.window.pages.board.models.idle
+                and self.window.pages.board.up_to_date
                 and not any(t.busy for t in self.window.tasks)
                 and self.explore.up_to_date
             )

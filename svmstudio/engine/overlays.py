@@ -28,6 +28,9 @@ class Role(Enum):
     OUTLIER = "Outlier"
     CLASH = "Clashing"
     TEST = "Test point"
+    OWN = "Your line"
+    WORKING = "Working set"
+    GUIDE = "Guide"
 
 
 class Level(NamedTuple):
@@ -63,6 +66,8 @@ class Picture:
     regions: Regions | None = None
     arrows: list[Floats] = field(default_factory=list)  # each (2, 2): tail and head
     bands: list[Curve] = field(default_factory=list)  # closed outlines, to fill
+    handles: Floats | None = None  # (n, 2): where something can be taken hold of
+    notes: list[tuple[Floats, str]] = field(default_factory=list)  # names beside points
 
 
 class Fact(NamedTuple):

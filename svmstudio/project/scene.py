@@ -60,7 +60,7 @@ def scene_of(
 
 
 def _projected(analysis: Analysis, view: View) -> tuple[Projection, Dataset]:
-    data, model, rows = analysis.data, analysis.model, _shown_rows(analysis.data)
+    data, model, rows = analysis.data, analysis.model, shown_rows(analysis.data)
     samples = data.samples_for(model.goal)
     samples = samples if len(rows) == len(data) else samples.take(rows)
     points = Dataset(
@@ -76,10 +76,10 @@ def _projected(analysis: Analysis, view: View) -> tuple[Projection, Dataset]:
     return projection, replace(points, x=projection.points, features=projection.titles, plane=False)
 
 
-def _shown_rows(data: Dataset) -> Ints:
+def shown_rows(data: Dataset, most: int = _MOST_SHOWN) -> Ints:
     """All, or a seeded sample with some training rows of every class."""
     width = data.x.shape[1] if is_dense(data.x) else data.x.nnz / len(data) + 1
-    most = int(np.clip(_MOST_CELLS / width, _FEWEST_SHOWN, _MOST_SHOWN))
+    most = int(np.clip(_MOST_CELLS / width, _FEWEST_SHOWN, most))
     if len(data) <= most:
         return np.arange(len(data))
     shown = np.zeros(len(data), bool)

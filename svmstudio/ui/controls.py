@@ -58,7 +58,10 @@ class Control(QWidget):
 
 def _caption(text: str, help_: str, width: int = LABEL_WIDTH) -> ElidedLabel:
     caption = ElidedLabel(text, "muted")
-    caption.setFixedWidth(width)
+    if width == LABEL_WIDTH:
+        caption.setProperty("span", "label")
+    else:
+        caption.setFixedWidth(width)
     caption.setProperty("explained", True)
     caption.setToolTip(tip(help_))
     return caption
@@ -148,7 +151,13 @@ class _Slider(QSlider):
 def _short(value: float) -> str:
     if float(value).is_integer() and abs(value) < 1e6:
         return f"{value:.0f}"
-    return re.sub(r"e\+?(-?)0?", r"e\1", f"{value:.{4 if abs(value) >= 0.1 else 3}g}")
+    return re.sub(
+        r"e\+?(-?)0?",
+        r"e\1",
+        f"{value:.{4 if abs(value) >= 0.1 else 3}g}"
+        if abs(value) >= 1e-3
+        else f"{value:.1e}".replace(".0e", "e"),
+    )
 
 
 class _NumberBox(QLineEdit):
@@ -163,7 +172,7 @@ class _NumberBox(QLineEdit):
         self.fault.hide()
         self.setAccessibleName(name)
         self.setAlignment(RIGHT)
-        self.setFixedWidth(62)
+        self.setProperty("span", "number")
         self.editingFinished.connect(self._finish)
         self._value: float | None = None
 

@@ -44,6 +44,8 @@ _CURVES: dict[Role, tuple[float, tuple[float, ...]]] = {
     Role.LIMIT: (1.0, (5, 3)),
     Role.ORIGINAL: (1.0, (3, 2)),
     Role.CONTROL: (2.0, (4, 2)),
+    Role.OWN: (2.0, ()),
+    Role.GUIDE: (1.0, ()),
 }
 
 
@@ -75,6 +77,7 @@ class Symbol(NamedTuple):
             Role.WRONG: (tint(c.bad, 1.0), 1.2 * line, tint(c.bad, 0.22), 1.9),
             Role.OUTLIER: (tint(c.bad, 1.0), 1.2 * line, tint(c.bad, 0.22), 1.9),
             Role.CLASH: (tint(c.accent, 1.0), 1.2 * line, None, 2.5),
+            Role.WORKING: (None, 0, tint(c.accent, 0.3), 2.6),
             None: (tint(c.accent, 1.0), 1.5 * line, tint(c.accent, 0.2), 2.5),
         }[what]
         painter.setPen(QPen(outline, width) if outline else Qt.PenStyle.NoPen)
@@ -83,18 +86,23 @@ class Symbol(NamedTuple):
 
     @property
     def reach(self) -> float:
-        wide = self.what in (None, Role.CLASH)
+        wide = self.what in (None, Role.CLASH, Role.WORKING)
         return self.radius * (1.6 if isinstance(self.what, int) else 2.75 if wide else 2.15) + 0.5
 
 
 def point_radius(count: int) -> float:
     """Smaller as the canvas fills, in steps so that sprites are reused."""
-    return round(4 * min(4.25, max(1.25, 4.25 * (200 / max(count, 1)) ** 0.27))) / 4
+    return round(4 * theme().zoom * min(4.25, max(1.25, 4.25 * (200 / max(count, 1)) ** 0.27))) / 4
 
 
 def curve_pen(role: Role, owner: int | None) -> QPen:
     c = colours()
-    plain = {Role.CONTROL: c.faint, Role.TUBE: c.accent}.get(role, c.ink)
+    plain = {
+        Role.CONTROL: c.faint,
+        Role.TUBE: c.accent,
+        Role.OWN: c.accent,
+        Role.GUIDE: c.edge,
+    }.get(role, c.ink)
     return pen(plain if owner is None else class_colour(owner), *_CURVES[role])
 
 

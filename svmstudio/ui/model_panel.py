@@ -10,6 +10,7 @@ from svmstudio.engine.spec import MODEL
 from svmstudio.project.document import MOST_MODELS
 from svmstudio.project.editor import Editor
 from svmstudio.ui.form import Form
+from svmstudio.ui.manual import explained
 from svmstudio.ui.theme import icon, theme
 from svmstudio.ui.tuner import Tuner
 from svmstudio.ui.widgets import Card, button, icon_button, tip
@@ -19,6 +20,7 @@ class ModelPanel(Card):
     def __init__(self, editor: Editor, tuner: Tuner | None = None) -> None:
         super().__init__("Model")
         self._editor, self._tuner = editor, tuner
+        explained(self, "models.md")
         self.form = Form(editor, self._edit)
         self.pin = QPushButton("Pin")
         self.pin.setObjectName("compact")

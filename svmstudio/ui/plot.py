@@ -30,9 +30,30 @@ class Dots(pg.ScatterPlotItem):  # type: ignore[misc]
             painter.drawEllipse(view.map(QPointF(x, y)), radius, radius)
 
 
+class _Axis(pg.AxisItem):  # type: ignore[misc]
+    """Its room is given at the usual size of type, and grows in presentation mode."""
+
+    room: float | None = None
+
+    def setWidth(self, w: float | None = None) -> None:
+        self.room = w
+        super().setWidth(w and w * theme().zoom)
+
+    def setHeight(self, h: float | None = None) -> None:
+        self.room = h
+        super().setHeight(h and h * theme().zoom)
+
+    def restyle(self) -> None:
+        self.setStyle(tickFont=font(round(10 * theme().zoom)))
+        self.label.setFont(font(round(11 * theme().zoom)))
+        (self.setWidth if self.orientation == "left" else self.setHeight)(self.room)
+        self.setPen(pen(colours().edge))
+        self.setTextPen(pen(colours().muted))
+
+
 class Plot(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self, name: str) -> None:
-        super().__init__(enableMenu=False)
+        super().__init__(enableMenu=False, axisItems={s: _Axis(s) for s in ("bottom", "left")})
         self.box: pg.ViewBox = self.plotItem.getViewBox()
         self.box.disableAutoRange()
         self.box.setMouseEnabled(False, False)
@@ -47,9 +68,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self._titles = {"bottom": "", "left": ""}
         for side in self._titles:
             axis = self.axis(side)
-            axis.setStyle(tickFont=font(10), tickLength=3, maxTickLevel=0, tickTextOffset=3)
+            axis.setStyle(tickLength=3, maxTickLevel=0, tickTextOffset=3)
             axis.enableAutoSIPrefix(False)
-            axis.label.setFont(font(11))
         self.axis("bottom").setHeight(31)
         theme().changed.connect(self.restyle)
 
@@ -75,8 +95,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def restyle(self) -> None:
         self.setBackground(colours().card)
         for side in self._titles:
-            self.axis(side).setPen(pen(colours().edge))
-            self.axis(side).setTextPen(pen(colours().muted))
+            self.axis(side).restyle()
             self._show_title(side)
 
 

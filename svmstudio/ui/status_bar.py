@@ -24,7 +24,7 @@ _OUTCOMES = {
 class StatusBar(QStatusBar):
     def __init__(self, models: Comparison, tasks: Sequence[Task]) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._models = models
+        self.models = models
         self._glyph, self.solver, self.advice = label(), label(), ElidedLabel(style="muted")
         self._look: tuple[str, str] | None = None
         self.solver.setToolTip(
@@ -33,8 +33,8 @@ class StatusBar(QStatusBar):
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedWidth(140)
         self.stop, self.resume = QPushButton("Stop"), QPushButton("Resume")
-        self.stop.clicked.connect(lambda: models.stop())
-        self.resume.clicked.connect(lambda: models.resume())
+        self.stop.clicked.connect(lambda: self.models.stop())
+        self.resume.clicked.connect(lambda: self.models.resume())
         self._tasks, self.work, self.cancel = tasks, ElidedLabel(), QPushButton("Cancel")
         self._work_bar = QProgressBar(textVisible=False)
         self._work_bar.setFixedWidth(140)
@@ -83,7 +83,7 @@ class StatusBar(QStatusBar):
             self._work_bar.setValue(round(100 * task.fraction))
 
     def refresh(self) -> None:
-        live, fraction = self._models.active, self._models.fraction
+        live, fraction = self.models.active, self.models.fraction
         text, good = _describe(live)
         if live.fraction is None and live.score_fraction is not None:
             text += "  ·  cross-validating"
@@ -100,7 +100,7 @@ class StatusBar(QStatusBar):
         self._bar.setValue(round(100 * (fraction or 0)))
         self._bar.setVisible(fraction is not None)
         self.stop.setVisible(fraction is not None)
-        self.resume.setVisible(any(each.stopped for each in self._models.shown))
+        self.resume.setVisible(any(each.stopped for each in self.models.shown))
 
 
 def _describe(live: LiveModel) -> tuple[str, bool | None]:

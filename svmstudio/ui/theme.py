@@ -78,6 +78,7 @@ class Theme(QObject):
     def __init__(self, app: QApplication) -> None:
         super().__init__(app)
         self.print_ratio: float | None = None  # while a figure is being exported
+        self.presenting = False
         self.mode, self.colours, self._app = "system", LIGHT, app
         for path in (RESOURCES / "fonts").glob("*.otf"):
             QFontDatabase.addApplicationFont(str(path))
@@ -96,19 +97,38 @@ class Theme(QObject):
             ((role.Base,), c.card),
             ((role.Text, role.WindowText, role.ButtonText, role.HighlightedText), c.ink),
             ((role.Highlight,), c.chosen),
+            ((role.Link,), c.accent),
             ((role.PlaceholderText,), c.faint),
         ):
             for each in roles:
                 palette.setColor(each, QColor(colour))
         self._app.setPalette(palette)
-        sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
+        sheet = Template(_sheet("style"))
         self._app.setStyleSheet(sheet.substitute(asdict(c), icons=(RESOURCES / "icons").as_posix()))
         self.changed.emit()
+
+    def present(self, presenting: bool) -> None:
+        self.presenting = presenting
+        self.changed.emit()
+
+    @property
+    def zoom(self) -> float:
+        """Of the type and markers in plots. Lines thicken by its square."""
+        return 1.35 if self.presenting and not self.print_ratio else 1.0
+
+    @property
+    def large_type(self) -> str:
+        return _sheet("presenting") if self.presenting else ""
 
     def print_with(self, ratio: float | None, scheme: Colours = LIGHT) -> None:
         """Restyles the plots, but not the window, which is not repainted meanwhile."""
         self.print_ratio, self.colours = ratio, scheme
         self.changed.emit()
+
+
+@cache
+def _sheet(name: str) -> str:
+    return (RESOURCES / f"{name}.qss").read_text(encoding="utf-8")
 
 
 @cache
@@ -143,7 +163,9 @@ def pen(colour: str | QColor, width: float = 1.0, dashes: tuple[float, ...] = ()
     # A cosmetic pen is measured in device pixels.
     result = QPen(
         QColor(colour),
-        width * (theme().print_ratio or QApplication.primaryScreen().devicePixelRatio()),
+        width
+        * theme().zoom ** 2
+        * (theme().print_ratio or QApplication.primaryScreen().devicePixelRatio()),
     )
     result.setCosmetic(True)
     result.setCapStyle(Qt.PenCapStyle.FlatCap)

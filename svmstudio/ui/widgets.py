@@ -89,8 +89,8 @@ def scrolling(content: QLayout) -> QScrollArea:
 def three_columns(page: QWidget, left: QLayout, middle: QWidget, right: QLayout) -> None:
     """The frame of a workspace: two columns of cards that scroll, and its subject between them."""
     sides = scrolling(left), scrolling(right)
-    sides[0].setFixedWidth(244)
-    sides[1].setFixedWidth(296)
+    sides[0].setProperty("span", "left")
+    sides[1].setProperty("span", "right")
     layout = row(sides[0], middle, sides[1], spacing=8)
     layout.setContentsMargins(4, 4, 8, 2)
     page.setLayout(layout)

@@ -20,9 +20,10 @@ from svmstudio.project.comparison import Comparison
 from svmstudio.project.document import Document
 from svmstudio.project.editor import Editor
 from svmstudio.project.storage.archive import MODEL, PROJECT, kind_of
-from svmstudio.ui.commands import Command, commands
+from svmstudio.ui.commands import ABOVE_LESSONS, Command, commands
 from svmstudio.ui.figures.exports import Exports
 from svmstudio.ui.files import recent_files
+from svmstudio.ui.help import Help
 from svmstudio.ui.recovery import Recovery
 from svmstudio.ui.session import Session
 from svmstudio.ui.status_bar import StatusBar
@@ -52,13 +53,15 @@ class MainWindow(QMainWindow):
         self.status = StatusBar(self.models, self.tasks)
         self.setCentralWidget(pages)
         self.setStatusBar(self.status)
+        self.help = Help(pages)
         self.commands: dict[str, QAction] = {}
         self._on_canvas: list[QAction | QShortcut] = []
         self._build_menus()
         pages.files.wants.connect(self.open)
         pages.files.pasted.connect(self._paste)
         for signal in (
-            pages.explore.refreshed,
+            pages.refreshed,
+            pages.switched,
             self.session.changed,
             *(task.changed for task in pages.tasks),
         ):
@@ -81,6 +84,7 @@ class MainWindow(QMainWindow):
     def open(self, path: Path) -> None:
         """A project, a model or a table. In Predict, a table is one to predict."""
         pages, kind = self.pages, kind_of(path)
+        pages.leave_lesson()
         if kind == PROJECT:
             self.session.open(path)
         elif kind == MODEL:
@@ -93,6 +97,7 @@ class MainWindow(QMainWindow):
 
     def _paste(self, source: Source) -> None:
         pages = self.pages
+        pages.leave_lesson()
         (pages.predict.apply_to if pages.current is pages.predict else pages.files.open_pasted)(
             source
         )
@@ -111,12 +116,14 @@ class MainWindow(QMainWindow):
 
     def _build_menus(self) -> None:
         menus = {
-            title: self.menuBar().addMenu(title) for title in ("&File", "&Edit", "&Tools", "&View")
+            title: self.menuBar().addMenu(title)
+            for title in ("&File", "&Edit", "&Tools", "&View", "&Help")
         }
-        for command in commands(self.pages, self.session, self.exports, self.close):
+        for command in commands(self.pages, self.session, self.exports, self.help, self.close):
             if command.starts_group:
                 menus[command.menu].addSeparator()
             menus[command.menu].addAction(self._action(command))
+        self.pages.lesson_actions = [self.commands[name] for name in ABOVE_LESSONS]
         self._recent = QMenu("Open &Recent", self)
         menus["&File"].insertMenu(self.commands["settings"], self._recent)
         menus["&File"].aboutToShow.connect(self._list_recent)
@@ -143,7 +150,13 @@ class MainWindow(QMainWindow):
         action.setShortcuts([QKeySequence(key) for key in command.keys])
         # In mid-gesture only Escape acts: anything else would pull the rows from under the drag.
         allowed = command.name == "escape"
-        action.triggered.connect(lambda: (allowed or not self.editor.in_gesture) and command.run())
+        if command.ticked is None:
+            action.triggered.connect(
+                lambda: (allowed or not self.pages.board.editor.in_gesture) and command.run()
+            )
+        else:
+            action.setCheckable(True)
+            action.toggled.connect(command.run)
         if command.on_canvas:
             self._on_canvas.append(action)
         if command.glyph:
@@ -158,7 +171,8 @@ class MainWindow(QMainWindow):
             action.triggered.connect(lambda _=False, path=path: self.open(path))
 
     def _refresh(self) -> None:
-        editor, document = self.editor, self.editor.document
+        board, document = self.pages.board, self.editor.document
+        editor, self.status.models = board.editor, board.models
         self.status.refresh()
         title = self.session.path.name if self.session.path else document.title
         self.setWindowTitle(f"{title.replace('[*]', '[*][*]')}[*] – SVM Studio")
@@ -167,10 +181,20 @@ class MainWindow(QMainWindow):
             for name, step in (("undo", editor.undo_label), ("redo", editor.redo_label)):
                 self.commands[name].setEnabled(step is not None)
                 self.commands[name].setText(f"&{name.title()} {step or ''}".strip())
-            for name in ("csv", "libsvm", "clear"):
-                self.commands[name].setEnabled(len(document.data) > 0)
-            for name in ("settings", "test"):
-                self.commands[name].setEnabled(isinstance(document.source, Source))
+            own, filled, read = (
+                board is self.pages.explore,
+                len(document.data) > 0,
+                isinstance(document.source, Source),
+            )
+            # A lesson hides the user's document, which must not be edited out of sight.
+            for names, enabled in (
+                ("csv libsvm", filled),
+                ("clear", own and filled),
+                ("settings test", own and read),
+                ("pin next", own),
+            ):
+                for name in names.split():
+                    self.commands[name].setEnabled(enabled)
             delete = (
                 "&Delete Selected Points" if document.data.drawable else "E&xclude Selected Rows"
             )
@@ -198,7 +222,7 @@ class MainWindow(QMainWindow):
         settings.setValue("geometry", self.saveGeometry())
         settings.setValue("splitter", self.pages.explore.splitter.saveState())
         settings.setValue("theme", theme().mode)
-        self.models.close()
+        self.pages.stop_canvases()
         for task in (*self.tasks, self.pages.features.pilot):
             task.close()
         self.recovery.close()

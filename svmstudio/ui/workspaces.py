@@ -3,17 +3,22 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from svmstudio.jobs.lane import Post
 from svmstudio.project.comparison import Comparison
 from svmstudio.project.editor import Editor
+from svmstudio.project.lessons.classroom import Classroom
 from svmstudio.project.project import Project
 from svmstudio.ui.data.workspace import DataWorkspace
 from svmstudio.ui.evaluate.workspace import Evaluate
+from svmstudio.ui.explore.board import Board
 from svmstudio.ui.explore.workspace import Explore
 from svmstudio.ui.features.workspace import Features
 from svmstudio.ui.files import Files
+from svmstudio.ui.learn.workspace import Learn
+from svmstudio.ui.manual import explained
 from svmstudio.ui.predict import Predict
 from svmstudio.ui.rail import Rail
 from svmstudio.ui.saving import Saver
@@ -26,25 +31,45 @@ _ABOUT = {
     "Evaluate": ("chart-bar", "Compare and tune models, on rows that they have not seen."),
     "Features": ("funnel", "Find a short list of features that predicts the target."),
     "Predict": ("target", "Apply a model to a new table, or take it to another program."),
+    "Learn": ("graduation-cap", "Twelve lessons on the real engine. Your own work stays as it is."),
 }
+_MANUAL = (
+    "guide.md",
+    "data.md#the-data-workspace",
+    "evaluation.md",
+    "features.md",
+    "files.md#predicting",
+)
+
+
+Page = Board | DataWorkspace | Evaluate | Features | Predict
 
 
 class Workspaces(QWidget):
     switched = Signal()
+    refreshed = Signal()  # a canvas or its panels
 
     def __init__(self, editor: Editor, models: Comparison, post: Post) -> None:
         super().__init__()
-        self.editor = editor
+        self.editor, self._post = editor, post
+        self.learn: Learn | None = None  # built when it is first chosen
+        self.lesson_actions: list[QAction] = []
         self.files, self.saver, self.tuner = (
             Files(self, editor, post),
             Saver(self, editor, post),
             Tuner(editor, post),
         )
-        self.explore = Explore(editor, models, self.tuner)
+        self.explore = Explore(editor, models, self.tuner, post)
         self.data = DataWorkspace(self.explore.bench, self.files, self.saver)
         self.evaluate = Evaluate(self.explore.bench, self.tuner, self.files, post)
         self.features, self.predict = Features(editor, post), Predict(editor, models, post)
-        self._pages = self.explore, self.data, self.evaluate, self.features, self.predict
+        self._pages: list[Page] = [
+            self.explore,
+            self.data,
+            self.evaluate,
+            self.features,
+            self.predict,
+        ]
         self.tasks = [
             each.task
             for each in (
@@ -57,9 +82,11 @@ class Workspaces(QWidget):
             )
         ]
         self.rail, self.banner, self._stack = Rail(_ABOUT), Banner(), QStackedWidget()
-        for page in self._pages:
+        for page, place in zip(self._pages, _MANUAL, strict=True):
+            explained(page, place)
             self._stack.addWidget(page)
         self.setLayout(row(self.rail, column(self.banner, self._stack, spacing=2), spacing=0))
+        self.explore.refreshed.connect(self.refreshed)
         self.rail.chosen.connect(self._switch)
         for speaker in (self.files, self.saver, self.tuner):
             speaker.said.connect(self.tell)
@@ -69,8 +96,13 @@ class Workspaces(QWidget):
         self.explore.classes.testing.wants_file.connect(self.files.choose_test_file)
 
     @property
-    def current(self) -> Explore | DataWorkspace | Evaluate | Features | Predict:
+    def current(self) -> Page:
         return self._pages[self._stack.currentIndex()]
+
+    @property
+    def board(self) -> Board:
+        """The canvas that commands such as Undo apply to."""
+        return self.learn if self.learn and self.current is self.learn else self.explore
 
     @property
     def advice(self) -> str:
@@ -84,8 +116,25 @@ class Workspaces(QWidget):
         self.current.tell(text, serious)
 
     def _switch(self, index: int) -> None:
+        if index == len(self._pages):
+            self.learn = Learn(Classroom(self._post), self.lesson_actions)
+            self.learn.refreshed.connect(self.refreshed)
+            explained(self.learn, "lessons.md")
+            self._pages.append(self.learn)
+            self._stack.addWidget(self.learn)
         self._stack.setCurrentIndex(index)
         self.switched.emit()
+
+    def leave_lesson(self) -> None:
+        """Before the user's own document changes, so that it never does so out of sight."""
+        if self.board is not self.explore:
+            self.go("Explore")
+
+    def stop_canvases(self) -> None:
+        self.explore.models.close()
+        self.explore.reliefs.close()
+        if self.learn:
+            self.learn.room.close()
 
     def _show_canvas(self, text: str) -> None:
         self.go("Explore")

@@ -1,13 +1,13 @@
 """The solver's outer loop: screen when far from the optimum, then let quadprog finish."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from functools import partial
 
 import numpy as np
 
 from svmstudio.engine import native
-from svmstudio.engine.arrays import Floats
+from svmstudio.engine.arrays import Floats, Ints, no_rows
 from svmstudio.engine.solver.face import face_step
 from svmstudio.engine.solver.finish import MOST_FREE, choose_block, solve_block
 from svmstudio.engine.solver.gram import FactorGram
@@ -40,9 +40,19 @@ def solve(
     return solver.solution(solver.state, best)
 
 
+def quadprog_rounds(problem: Problem) -> Iterator[tuple[Ints, Solution]]:
+    """The same solver from β = 0 without its screens: each round's block, and where that led."""
+    solver = _Solver(problem, TOLERANCE, screens=False)
+    told = 0
+    for state in solver.rounds_from(None):
+        if solver.rounds > told:
+            told = solver.rounds
+            yield solver.block, solver.solution(state, Outcome.STOPPED)
+
+
 class _Solver:
-    def __init__(self, problem: Problem, tolerance: float) -> None:
-        self.problem = problem
+    def __init__(self, problem: Problem, tolerance: float, screens: bool = True) -> None:
+        self.problem, self.screens, self.block = problem, screens, no_rows()
         self.asked = self.tolerance = tolerance
         self.state = Iterate(problem, np.zeros(len(problem.p)), problem.p)
         self.largest = float(np.abs(problem.gram.diagonal).max())
@@ -80,7 +90,9 @@ class _Solver:
         yield from state.reset(state.beta)
 
     def _may_screen(self) -> bool:
-        return len(self.problem.p) > native.SMALL or not native.compiling.is_set()
+        return self.screens and (
+            len(self.problem.p) > native.SMALL or not native.compiling.is_set()
+        )
 
     def _screen(self) -> Rounds:
         state, gram = self.state, self.problem.gram
@@ -97,7 +109,7 @@ class _Solver:
     def _finish(self) -> Rounds:
         """One quadprog call, and the repair of what its rounding did to the sums."""
         state = self.state
-        rows = choose_block(state)
+        self.block = rows = choose_block(state)
         if not len(rows):
             return
         self.calls += 1

@@ -1,6 +1,6 @@
 """The canvas: turns the mouse into gestures, and shows the live scene."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 import numpy as np
@@ -12,7 +12,7 @@ from svmstudio.engine.overlays import Role, Window
 from svmstudio.engine.picture import FINE
 from svmstudio.engine.projection import View
 from svmstudio.project.live import LiveModel
-from svmstudio.project.scene import scene_of, window_around
+from svmstudio.project.scene import Scene, scene_of, window_around
 from svmstudio.ui.explore.hover import HoverCard
 from svmstudio.ui.explore.layers import Layers
 from svmstudio.ui.explore.tools import Bench, Gesture, Pointer, erase_one
@@ -48,6 +48,8 @@ class Canvas(Plot):
         # All of it stays in view when the size changes. None follows the rows of a table.
         self.framing: Window | None = Window(-1, 1, -1, 1)
         self._axes: object = None
+        # What to show, given the live scene, where that is not the scene itself.
+        self.stand_in: Callable[[Scene | None], Scene | None] | None = None
         self._compact = False
         # An edit waits a frame for its fit, so that point and boundary are painted together.
         self._frame = self._timer(_FRAME_MS, self.layers.update)
@@ -83,8 +85,12 @@ class Canvas(Plot):
         for side, title in zip(("bottom", "left"), points.features, strict=True):
             self.set_title(side, title * named)
 
+    @property
+    def on_show(self) -> Scene | None:
+        return self.stand_in(self.live.scene) if self.stand_in else self.live.scene
+
     def show_scene(self) -> None:
-        self.layers.scene_shown = scene = self.live.scene
+        self.layers.scene_shown = scene = self.on_show
         if scene and scene.projection and not self.bench.data.drawable:
             axes, self._axes = self._axes, (scene.projection.view, scene.analysis.spec.variant)
             if axes != self._axes:
@@ -113,7 +119,7 @@ class Canvas(Plot):
         shown, compact = self.layers.scene_shown, self._compact
         self.set_compact(False)
         with super().for_export():
-            if shown is not None:
+            if shown is not None and shown is self.live.scene:
                 across, up = self.box.viewRange()
                 self.layers.scene_shown = scene_of(
                     shown.analysis, shown.asked or View(), Window(*across, *up), FINE, shown
@@ -149,7 +155,7 @@ class Canvas(Plot):
             self._move_view(*(fixed + (corners - fixed) / factor))
 
     def _resized(self) -> None:
-        scene = self.live.scene
+        scene = self.on_show
         if window := self.framing or (scene and scene.picture.window):
             self.box.setRange(xRange=window[:2], yRange=window[2:], padding=0)
         across, up = self.box.viewRange()
@@ -245,7 +251,8 @@ class Canvas(Plot):
         if row is None:
             self.hover.hide()
         else:
-            analysis = self.live.analysis if self.live.current else None
+            scene = self.on_show
+            analysis = scene.analysis if scene and self.live.current else None
             self.hover.describe(self.bench.data, row, analysis, self._position.toPoint())
 
     def show_cursor(self, on_point: bool = False) -> None:

@@ -10,15 +10,15 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPixmap, QPolygonF, QTransfo
 
 from svmstudio.data.dataset import Dataset
 from svmstudio.engine.arrays import Floats, Ints
-from svmstudio.engine.overlays import Curve, Regions, Role, Window
+from svmstudio.engine.overlays import Curve, Picture, Regions, Role, Window
 from svmstudio.project.scene import Scene
 from svmstudio.ui.explore.tools import Bench
 from svmstudio.ui.markers import Symbol, curve_pen, point_radius, rendered, stamp
-from svmstudio.ui.theme import Colours, colours, pen, theme, tint
+from svmstudio.ui.theme import Colours, colours, font, pen, theme, tint
 
-_MARKS = (Role.INSIDE, Role.BOUNDED, Role.FREE, Role.WRONG, Role.OUTLIER, Role.CLASH)
+_MARKS = (Role.WORKING, Role.INSIDE, Role.BOUNDED, Role.FREE, Role.WRONG, Role.OUTLIER, Role.CLASH)
 _NOTHING = Dataset()
-_ON_TOP = (Role.BOUNDARY, Role.CURVE)
+_ON_TOP = (Role.BOUNDARY, Role.CURVE, Role.OWN)
 
 
 class Layers(pg.GraphicsObject):  # type: ignore[misc]
@@ -50,12 +50,16 @@ class Layers(pg.GraphicsObject):  # type: ignore[misc]
 
     def paint(self, painter: QPainter, *_: object) -> None:
         view = painter.transform()
-        self._frame = view.mapRect(self.boundingRect())
+        painter.setTransform(QTransform())
+        self.draw(painter, view, view.mapRect(self.boundingRect()))
+
+    def draw(self, painter: QPainter, view: QTransform, frame: QRectF) -> None:
+        """`view` takes data to the painter's pixels, of which `frame` can be seen."""
+        self._frame = frame
         self._scale, self._offset = (
             np.array([view.m11(), view.m22()]),
             np.array([view.dx(), view.dy()]),
         )
-        painter.setTransform(QTransform())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         data, scene = self.points, self.scene_shown
         radius = point_radius(len(data) * (4 if self.compact else 1))
@@ -91,6 +95,17 @@ class Layers(pg.GraphicsObject):  # type: ignore[misc]
             if Role.ORIGINAL not in self.bench.hidden:
                 for arrow in scene.picture.arrows:
                     _arrow(painter, *self._pixels(arrow))
+            self._annotate(painter, scene.picture, radius)
+
+    def _annotate(self, painter: QPainter, picture: Picture, radius: float) -> None:
+        for place in () if picture.handles is None else self._pixels(picture.handles):
+            painter.setPen(pen(colours().accent, 2))
+            painter.setBrush(QColor(colours().card))
+            painter.drawEllipse(QPointF(*place), 1.7 * radius, 1.7 * radius)
+        for place, text in picture.notes:
+            painter.setPen(QColor(colours().ink))
+            painter.setFont(font(round(3.5 * radius), bold=True))
+            painter.drawText(QPointF(*(self._pixels(place) + np.array([2, -2]) * radius)), text)
 
     def _pixels(self, points: Floats) -> Floats:
         return points * self._scale + self._offset

@@ -28,6 +28,8 @@ _HELP = {
     Role.WRONG: "On the wrong side of the boundary.",
     Role.OUTLIER: "Outside the enclosed region.",
     Role.CLASH: "One of the points that make a hard margin impossible.",
+    Role.OWN: "The line that you drag, with the empty band around it.",
+    Role.WORKING: "The multipliers that quadprog was free to change in this round.",
     Role.TEST: "Never fitted, only scored.",
 }
 
@@ -37,7 +39,7 @@ class Legend(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.entries = {role: QToolButton(self) for role in Role}
+        self.entries = {role: QToolButton(self) for role in Role if role in _HELP}
         self._present: set[Role] = set()
         for role, entry in self.entries.items():
             entry.setObjectName("legend")
@@ -59,24 +61,25 @@ class Legend(QWidget):
         present = {role for scene in scenes for role in scene.roles}
         if present != self._present:
             self._present = present
-            self._place()
+            self.place()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._place()
+        self.place()
 
-    def _place(self) -> None:
+    def place(self) -> None:
         """Centred, on as many lines as it takes."""
         lines: list[list[QToolButton]] = [[]]
+        height = round(_LINE * theme().zoom)
         for role, entry in self.entries.items():
             entry.setVisible(role in self._present)
             if role in self._present:
-                entry.resize(entry.sizeHint().width(), _LINE)
+                entry.resize(entry.sizeHint().width(), height)
                 if lines[-1] and sum(e.width() for e in (*lines[-1], entry)) > self.width():
                     lines.append([])
                 lines[-1].append(entry)
         for number, line in enumerate(lines):
             x = (self.width() - sum(entry.width() for entry in line)) // 2
             for entry in line:
-                entry.move(x, number * _LINE)
+                entry.move(x, number * height)
                 x += entry.width()
-        self.setFixedHeight(_LINE * len(lines))
+        self.setFixedHeight(height * len(lines))

@@ -79,6 +79,7 @@ class Panes(QWidget):
         for index, pane in enumerate(self.panes):
             pane.setVisible(index < count)
             pane.title.setVisible(count > 1)
+            pane.canvas.stand_in = None
             pane.canvas.set_compact(count > 1)
             pane.canvas.show_scene()
         self._share_view(self.panes[0].canvas.framing if self._bench.data.drawable else None)

@@ -8,7 +8,7 @@ from svmstudio.project.live import LiveModel
 from svmstudio.ui.widgets import Card, Sheet, column, icon_button, label, row, tip
 
 
-class _Tile(QFrame):
+class Tile(QFrame):
     def __init__(self, title: str, help_: str) -> None:
         super().__init__()
         self.setObjectName("tile")
@@ -23,13 +23,13 @@ class _Tile(QFrame):
 class Readout(Card):
     def __init__(self) -> None:
         super().__init__("Result")
-        self.training = _Tile("Training", "On the points that it was fitted to. This flatters it.")
-        self.validated = _Tile(
+        self.training = Tile("Training", "On the points that it was fitted to. This flatters it.")
+        self.validated = Tile(
             "Cross-val.",
             "Cross-validated: on training points left out of the fit, a fold at a time. The "
             "preparation, automatic γ, the A matrix and OVP are learned again in every fold.",
         )
-        self.test = _Tile("Test", "On the hollow points, which it has never seen.")
+        self.test = Tile("Test", "On the hollow points, which it has never seen.")
         self._tiles = self.training, self.validated, self.test
         self.remark = label(style="small", wrap=True)
         self.details, self.facts = Sheet(), Sheet()

@@ -25,6 +25,7 @@ class ToolBar(QWidget):
             action.triggered.connect(lambda _=False, tool=tool: self._use(tool))
             self.group.addAction(action)
             self.buttons[tool.label] = tool_button(action, with_text=True)
+        self.setObjectName("tools")
         self.radius = QSlider(Qt.Orientation.Horizontal)
         self.radius.setRange(6, 60)
         self.radius.setMaximumWidth(80)

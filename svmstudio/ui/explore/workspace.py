@@ -1,69 +1,53 @@
-"""Lays out the Explore workspace, and keeps its views in step with the document."""
+"""Lays out the Explore workspace."""
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter
 
-from svmstudio.engine.overlays import Role, Window
+from svmstudio.engine.overlays import Window
 from svmstudio.engine.parameters import Values
+from svmstudio.engine.steps import Steps
+from svmstudio.jobs.lane import Lane, Post, Report
 from svmstudio.project.comparison import Comparison
 from svmstudio.project.editor import Editor
-from svmstudio.project.live import Change
+from svmstudio.project.problems import explain
+from svmstudio.project.relief import Relief, relief_of
+from svmstudio.ui.explore.board import Board
 from svmstudio.ui.explore.class_list import ClassList
-from svmstudio.ui.explore.details import Details
 from svmstudio.ui.explore.examples import Examples
-from svmstudio.ui.explore.legend import Legend
-from svmstudio.ui.explore.panes import Panes
 from svmstudio.ui.explore.readout import Readout
 from svmstudio.ui.explore.toolbar import ToolBar
-from svmstudio.ui.explore.tools import Bench
 from svmstudio.ui.explore.view_panel import ViewPanel
+from svmstudio.ui.manual import explained
 from svmstudio.ui.model_panel import ModelPanel
-from svmstudio.ui.theme import theme
+from svmstudio.ui.space import SpaceView
 from svmstudio.ui.tuner import Tuner
-from svmstudio.ui.widgets import Card, ElidedLabel, column, three_columns
+from svmstudio.ui.widgets import ElidedLabel, column, row, three_columns
 
 _GAP = 8
-_PANELS_MS = 60  # the canvas follows every frame; the panels around it need not
 _WELCOME = "Click to add a point, or drag one. The model follows as you go."
 
 
-class Explore(QWidget):
-    refreshed = Signal()
-
-    def __init__(self, editor: Editor, models: Comparison, tuner: Tuner) -> None:
-        super().__init__()
-        self.editor, self.models, self.bench = editor, models, Bench(editor)
+class Explore(Board):
+    def __init__(self, editor: Editor, models: Comparison, tuner: Tuner, post: Post) -> None:
+        super().__init__(editor, models)
         self.classes, self.examples = ClassList(self.bench), Examples(editor)
-        self.toolbar, self.panes = ToolBar(self.bench), Panes(self.bench, models)
-        self.legend, self.details = Legend(), Details(editor, models)
+        self.toolbar, self.space = ToolBar(self.bench), SpaceView()
         self.model, self.readout = ModelPanel(editor, tuner), Readout()
         self.view, self.caption = ViewPanel(editor), ElidedLabel(style="small")
+        self.reliefs: Lane[Relief] = Lane("relief", post, self._raised, patience=1.0)
+        self._raising: object = None
         self.toolbar.add_caption(self.caption)
         self._lay_out()
-        self._seen = editor.document
-        self._message = _WELCOME, False
-        self._panels = QTimer(self, singleShot=True, interval=_PANELS_MS)
-        self._panels.timeout.connect(self._refresh)
-        editor.listeners.append(self._edited)
-        models.listeners.append(self._computed)
-        theme().changed.connect(self._refresh)
         self.toolbar.chosen.connect(self._tool_chosen)
-        self.panes.went_stale.connect(self._refresh_soon)
-        self.panes.dismissed.connect(lambda: self.tell(""))
         self.classes.refused.connect(lambda text: self.tell(text, serious=True))
-        self.legend.toggled.connect(self._toggle)
         self.panes.active.show_all()
         self._edited()
+        self.tell(_WELCOME)
 
     def _lay_out(self) -> None:
-        stage = Card()
-        stage.body.setContentsMargins(6, 6, 6, 4)
-        stage.body.setSpacing(3)
-        stage.body.addWidget(self.toolbar)
-        stage.body.addWidget(self.panes, 1)
-        stage.body.addWidget(self.legend)
+        self.space.hide()
         self.splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=_GAP)
-        self.splitter.addWidget(stage)
+        self.splitter.addWidget(self._stage(row(self.toolbar), self.space))
         self.splitter.addWidget(self.details)
         self.splitter.setCollapsible(0, False)
         self.splitter.setStretchFactor(0, 3)
@@ -74,10 +58,15 @@ class Explore(QWidget):
         data.addWidget(self.examples)
         model.addWidget(self.readout, 1)
         three_columns(self, data, self.splitter, model)
+        explained(self.details, "guide.md#the-bias-strip")
+        explained(self.readout, "guide.md#scores")
+        explained(self.examples, "guide.md#points")
+        explained(self.space, "guide.md#in-three-dimensions")
+        explained(self.view, "data.md#more-than-two-features")
 
     @property
     def up_to_date(self) -> bool:
-        return not self._panels.isActive()
+        return super().up_to_date and not self.reliefs.busy
 
     def view_state(self) -> Values:
         framing = self.panes.active.framing
@@ -96,9 +85,8 @@ class Explore(QWidget):
             self.panes.active.reframed.emit(Window(*state["window"]))
         self.tell("")
 
-    def tell(self, text: str, serious: bool = False) -> None:
-        """Show a message on the canvas until it is dismissed or the next edit."""
-        self._message = text, serious
+    def show_space(self, shown: bool) -> None:
+        self.space.setVisible(shown)
         self._refresh()
 
     def _tool_chosen(self) -> None:
@@ -106,62 +94,36 @@ class Explore(QWidget):
         if not self.toolbar.isAncestorOf(self.focusWidget() or self):
             self.panes.active.setFocus()  # or the next shortcut would be typed into a box
 
-    def _toggle(self, role: Role, shown: bool) -> None:
-        hidden = self.bench.hidden
-        self.bench.hidden = hidden - {role} if shown else hidden | {role}
-        self.panes.repaint_all()
-
-    def _edited(self) -> None:
-        old, new = self._seen, self.editor.document
-        self._seen = new
-        self.panes.arrange()
-        if new is not old:
-            self._message = "", False
+    def _refresh_panels(self) -> None:
+        live = self.models.active
         self.toolbar.refresh()
-        if new.origin is not old.origin or new.data.drawable != old.data.drawable:
-            self.panes.active.show_all()
-        if new.origin is not old.origin:
-            self.bench.deselect()
-            if old.edited and self.editor.redo_label is None:
-                self._message = "Your own data were replaced. Undo brings them back.", False
-        for canvas in self.panes.canvases:
-            canvas.show_edit()
-        if self.editor.in_gesture:
-            self._refresh_soon()
-        else:
-            self._refresh()
-
-    def _computed(self, index: int, change: Change) -> None:
-        if change == Change.SCENE and index < len(self.panes.canvases):
-            self.panes.canvases[index].show_scene()
-        self._refresh_soon()
-
-    def _refresh_soon(self) -> None:
-        if not self._panels.isActive():
-            self._panels.start()
-
-    def _refresh(self) -> None:
-        self._panels.stop()
-        live, active = self.models.active, self.panes.active
         self.view.setVisible(not self.bench.data.drawable)
         self.view.refresh(live.scene)
         self.caption.setText(live.scene.caption if live.scene else "")
         self.classes.refresh()
         self.examples.refresh()
         self.model.refresh(live.analysis.model if live.analysis else None)
-        self.legend.show_scenes(each.scene for each in self.models.shown if each.scene)
-        self.readout.refresh(live, stale=active.layers.stale)
+        self.readout.refresh(live, stale=self.panes.active.layers.stale)
         self.details.refresh()
-        self.panes.refresh_titles()
-        for canvas in self.panes.canvases:
-            analysis = canvas.live.analysis
-            notes = analysis.model.fit.notes if analysis and analysis.results else ()
-            problem = canvas.live.problem or " ".join(notes)
-            if canvas is active and self._message[0] and not problem:
-                canvas.say(*self._message, dismissable=True)
-            elif canvas is active and self._message[1]:
-                canvas.say(f"{self._message[0]} {problem}", serious=True, dismissable=True)
-            else:
-                hint = canvas.live.hint if canvas is active or not self.bench.data.drawable else ""
-                canvas.say(problem or hint, serious=bool(problem), dismissable=False)
-        self.refreshed.emit()
+        self._raise()
+
+    def _raise(self) -> None:
+        analysis = None if self.space.isHidden() else self.models.active.analysis
+        view = self.editor.document.view
+        if self._raising == (analysis, view):
+            return
+        self._raising = analysis, view
+        if analysis is None:
+            self.reliefs.discard()
+            self.space.show_relief(None, "The 3D view appears once there is a model.")
+            return
+
+        def job(_: object) -> Steps[Relief]:
+            yield from ()
+            return relief_of(analysis, view)
+
+        self.reliefs.submit(job)
+
+    def _raised(self, report: Report[Relief]) -> None:
+        self.space.key = list(self.bench.data.classes.items())
+        self.space.show_relief(report.result, explain(report.error) if report.error else "")

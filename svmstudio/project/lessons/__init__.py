@@ -1,0 +1,1 @@
+"""Lessons: their texts and steps, and the exhibits that they compute from a live fit. No Qt."""
