@@ -1,9 +1,10 @@
-"""Set up whatever is missing, then run, test, check or benchmark SVM Studio.
+"""Set up whatever is missing, then run, test, check, benchmark or package SVM Studio.
 
 python dev.py run [FILE]
 python dev.py test [PYTEST ARGUMENTS]
 python dev.py check
 python dev.py bench [GROUP ...] [--json]
+python dev.py package [--bundle-only] [--test]
 """
 
 import ctypes
@@ -16,9 +17,11 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
-VENV = ROOT / ".venv"
+# The installer is built from an environment of its own, so that no tool of ours can slip into it.
+VENV = ROOT / ("build/venv" if sys.argv[1:2] == ["package"] else ".venv")
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / "python")
+EXTRAS = {"run": [], "bench": ["dev", "bench"], "package": ["package"]}
 
 
 def say(text: str) -> None:
@@ -95,6 +98,7 @@ def main() -> int:
         "run": [[PYTHON, "-m", "svmstudio", *rest]],
         "test": [[PYTHON, "-m", "pytest", *rest]],
         "bench": [[PYTHON, "-m", "benchmarks", *rest]],
+        "package": [[PYTHON, "packaging/build.py", *rest]],
         "check": [
             [PYTHON, "-m", "ruff", "check"],
             [PYTHON, "-m", "ruff", "format", "--check"],
@@ -111,8 +115,14 @@ def main() -> int:
                 p for p, tool in (("xvfb", "Xvfb"), ("xauth", "xauth")) if not shutil.which(tool)
             ]
             tasks[task][0][:0] = ["xvfb-run", "-a", "-s", "-screen 0 1280x720x24"]
+        if task == "package":
+            packages += [
+                p
+                for p, tool in (("binutils", "strip"), ("xz-utils", "xz"))
+                if not shutil.which(tool)
+            ]
         install_system_packages(packages)
-    install_python_packages([] if task == "run" else ["dev"])
+    install_python_packages(EXTRAS.get(task, ["dev", "cluster"]))
     folder = None if task == "run" else ROOT  # a file to open is named from where the user is
     return max(subprocess.call(command, cwd=folder, env=environment()) for command in tasks[task])
 

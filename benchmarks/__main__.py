@@ -6,7 +6,7 @@ import json
 import sys
 from statistics import geometric_mean
 
-GROUPS = ("fit", "live", "data", "tune", "select")
+GROUPS = ("fit", "live", "data", "tune", "select", "scale", "launch")
 
 
 def main():

@@ -14,7 +14,7 @@ from benchmarks.window import opened
 from svmstudio.data.importing import Choices, read
 from svmstudio.data.source import Source
 from svmstudio.engine.steps import run
-from tests.driver import drop, wait_until
+from svmstudio.ui.selftest.driver import drop, wait_until
 
 _FOLDER = tempfile.TemporaryDirectory()
 TABLES = {

@@ -16,8 +16,8 @@ from svmstudio.engine.kernels.base import grid_points
 from svmstudio.engine.samples import Goal
 from svmstudio.engine.variants import VARIANTS
 from svmstudio.project.document import Document
+from svmstudio.ui.selftest.driver import Driver, Mouse, wait_until
 from svmstudio.ui.window import MainWindow
-from tests.driver import Driver, Mouse, wait_until
 
 MOVES = 120
 BASELINE = "sklearn SVC refit + grid"

@@ -4,6 +4,9 @@ from statistics import median
 from time import perf_counter
 from typing import NamedTuple
 
+from sklearn.datasets import make_classification
+from sklearn.preprocessing import scale
+
 from svmstudio.engine.kernels import KERNELS
 from svmstudio.engine.variants import VARIANTS
 
@@ -22,13 +25,30 @@ class Result(NamedTuple):
 
 
 def timed(work, budget=2.0):
-    """The median time of up to seven runs, or of as many as fit the budget in seconds."""
+    """The median time of seven runs, of more if they are very short, or of as many as fit the
+    budget in seconds."""
     times = []
-    while len(times) < 7 and sum(times) < budget:
+    while (len(times) < 7 or sum(times) < 0.1) and sum(times) < budget:
         start = perf_counter()
         work()
         times.append(perf_counter() - start)
     return median(times)
+
+
+def made(rows, columns, classes=2):
+    """Standardised clusters, two a class where there is room, with 3% of the labels at random."""
+    telling = min(columns, max(4, columns // 3), 30)
+    x, y = make_classification(
+        rows,
+        columns,
+        n_informative=telling,
+        n_redundant=min(columns - telling, columns // 5),
+        n_classes=classes,
+        n_clusters_per_class=2 if 2**telling >= 2 * classes else 1,
+        flip_y=0.03,
+        random_state=rows + columns,
+    )
+    return scale(x), y
 
 
 def combinations():

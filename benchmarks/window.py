@@ -4,22 +4,20 @@ import sys
 import tempfile
 from contextlib import contextmanager
 from functools import cache
-
-from PySide6.QtCore import QSettings, QStandardPaths
+from pathlib import Path
 
 from svmstudio.jobs.warmup import exercise
 from svmstudio.ui.app import application
+from svmstudio.ui.folders import keep_in
+from svmstudio.ui.selftest.driver import Driver
 from svmstudio.ui.window import MainWindow
-from tests.driver import Driver
 
 
 @cache
 def start():
     exercise()
     folder = tempfile.TemporaryDirectory()
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder.name)
-    QStandardPaths.setTestModeEnabled(True)
+    keep_in(Path(folder.name))
     app = application()
     print(f"Window system: {app.platformName()}", file=sys.stderr)
     return app, folder

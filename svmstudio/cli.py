@@ -24,8 +24,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("file", nargs="?", type=Path, help="a table, model or project to open")
     parser.add_argument("--version", action="version", version=f"SVM Studio {__version__}")
+    parser.add_argument(
+        "--self-test",
+        action="store_true",
+        help="try every part of the window, and report any fault",
+    )
     options = parser.parse_args(arguments)
+    if options.self_test:
+        from svmstudio.ui.selftest.tour import self_test
 
+        return self_test()
     from svmstudio.ui.app import launch
 
     return launch(options.file)

@@ -4,12 +4,13 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
 import scipy.linalg  # noqa: F401  # SciPy's own BLAS must be loaded before it can be limited
+from numba.core.caching import FunctionCache
 from threadpoolctl import ThreadpoolController
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -31,9 +32,39 @@ _thread = threading.local()
 _blas_owner = threading.Lock()
 
 
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """One that is damaged, or on a full disk, costs only the time to compile again."""
+
+    def load_overload(self, *key: Any) -> Any:
+        try:
+            return super().load_overload(*key)
+        except Exception:  # unpickling damaged bytes can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, *entry: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(*entry)
+
+
+_caches: list[_Cache] = []
+
+
+def forget_compiled() -> None:
+    """Empty the caches on disk."""
+    for each in _caches:
+        with suppress(OSError):
+            each.flush()
+
+
 def compiled(function: F) -> F:
     """Compile on first call, cache on disk, and release the GIL while running."""
-    return cast(F, numba.njit(cache=True, nogil=True, **JIT_OPTIONS)(function))
+    dispatcher = numba.njit(nogil=True, **JIT_OPTIONS)(function)
+    with suppress(RuntimeError):  # there is no folder that it may write to
+        dispatcher._cache = _Cache(function)
+        _caches.append(dispatcher._cache)
+    return cast(F, dispatcher)
 
 
 def compiled_or_plain(function: F) -> F:

@@ -1,6 +1,7 @@
 """Compile the engine's loops at launch without holding up the window."""
 
 import multiprocessing
+import signal
 import threading
 from collections.abc import Callable
 
@@ -32,10 +33,15 @@ def exercise_searches() -> None:
 
 
 def _elsewhere(work: Callable[[], None]) -> bool:
-    process = multiprocessing.get_context("spawn").Process(target=work, daemon=True)
-    process.start()
-    process.join()
-    return process.exitcode == 0
+    """Damaged machine code in the cache crashes that process and not ours, and is then dropped."""
+    for _ in range(2):
+        process = multiprocessing.get_context("spawn").Process(target=work, daemon=True)
+        process.start()
+        process.join()
+        if process.exitcode in (0, -signal.SIGTERM):  # which is how it ends when the app does
+            return process.exitcode == 0
+        native.forget_compiled()
+    return False
 
 
 def warm_up() -> None:

@@ -13,7 +13,7 @@ from svmstudio.project.findings import phrase
 from svmstudio.project.shortlist import Shortlist
 from svmstudio.project.study import Run
 
-_LIBRARIES = "numpy", "scipy", "scikit-learn", "quadprog", "numba", "pandas"
+LIBRARIES = "numpy", "scipy", "scikit-learn", "quadprog", "numba", "pandas"
 _FILLS = {"mean": "the mean", "median": "the median", "zero": "zero"}
 _SCALES = {
     "standard": "standardised to mean 0 and standard deviation 1",
@@ -23,7 +23,7 @@ _SCALES = {
 
 def versions() -> str:
     return ", ".join(
-        [f"SVM Studio {__version__}", *(f"{name} {version(name)}" for name in _LIBRARIES)]
+        [f"SVM Studio {__version__}", *(f"{name} {version(name)}" for name in LIBRARIES)]
     )
 
 

@@ -5,7 +5,8 @@ import sys
 from itertools import cycle
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from svmstudio import __version__
@@ -16,8 +17,17 @@ from svmstudio.ui.faults import Faults
 from svmstudio.ui.window import MainWindow
 
 
-def application() -> QApplication:
-    app = QApplication(sys.argv[:1])
+class Application(QApplication):
+    asked_to_open = Signal(object)  # a Path: macOS passes files as events, not as arguments
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.asked_to_open.emit(Path(event.file()))
+        return super().event(event)
+
+
+def application() -> Application:
+    app = Application(sys.argv[:1])
     app.setOrganizationName("SVM Studio")
     app.setApplicationName("SVM Studio")
     app.setApplicationVersion(__version__)
@@ -40,6 +50,7 @@ def launch(path: Path | None) -> int:
     warm_up()
     window = MainWindow()
     Faults(window.pages.banner).install()
+    app.asked_to_open.connect(window.open)
     window.show()
     if path is not None:
         window.open(path)

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication
 
 from svmstudio.project.methods import versions
-from svmstudio.ui.recovery import own_folder
+from svmstudio.ui.folders import own_folder
 from svmstudio.ui.widgets import Banner
 
 log = logging.getLogger("svmstudio")

@@ -5,25 +5,19 @@ from datetime import datetime
 from pathlib import Path
 from time import perf_counter
 
-from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
+from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from svmstudio.engine.steps import Stage
 from svmstudio.jobs.lane import Post, Report, State
 from svmstudio.project.problems import explain
 from svmstudio.project.storage.files import save
+from svmstudio.ui.folders import own_folder
 from svmstudio.ui.session import Session
 from svmstudio.ui.task import Task
 from svmstudio.ui.workspaces import Workspaces
 
 _EVERY_MS = 1500
 _REST = 10  # times as long as the last copy took, before the next
-
-
-def own_folder(name: str) -> Path:
-    return (
-        Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
-        / name
-    )
 
 
 def _lock_of(path: Path) -> QLockFile:

@@ -2,7 +2,9 @@
 
 from dataclasses import asdict, dataclass
 from functools import cache
+from pathlib import Path
 from string import Template
+from typing import Any
 
 import qtawesome
 from PySide6.QtCore import QObject, Qt, Signal
@@ -174,10 +176,18 @@ def pen(colour: str | QColor, width: float = 1.0, dashes: tuple[float, ...] = ()
     return result
 
 
+@cache
+def _phosphor() -> Any:
+    """Left to itself, QtAwesome loads a dozen fonts, and on Windows installs them too."""
+    folder = Path(qtawesome.__file__).parent / "fonts"
+    files = (next(folder.glob(f"phosphor*.{suffix}")).name for suffix in ("ttf", "json"))
+    return qtawesome.IconicFont(("ph", *files, str(folder)))
+
+
 def icon(name: str, colour: str = "") -> QIcon:
     """One of the Phosphor icons."""
     c = colours()
-    made: QIcon = qtawesome.icon(
+    made: QIcon = _phosphor().icon(
         f"ph.{name}", color=colour or c.ink, color_on=colour or c.accent, color_disabled=c.faint
     )
     return made

@@ -1,11 +1,11 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QSettings, QStandardPaths
 
 from svmstudio.ui.app import application
+from svmstudio.ui.folders import keep_in
+from svmstudio.ui.selftest.driver import Driver
 from svmstudio.ui.window import MainWindow
-from tests.driver import Driver
 
 
 @pytest.fixture(scope="session")
@@ -14,11 +14,9 @@ def qapp():
 
 
 @pytest.fixture
-def user(qtbot, tmp_path, caplog, monkeypatch):
+def user(qtbot, tmp_path, caplog):
     """Someone at a freshly opened window. Leaked threads and logged errors fail the test."""
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
-    monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _: str(tmp_path / "own"))
+    keep_in(tmp_path / "own")
     driver = Driver(MainWindow())
     driver.settle()
     yield driver

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from svmstudio.engine.evaluation.grid import Axis
 from svmstudio.engine.variants.base import PENALTY
 from svmstudio.project.experiments import EXPERIMENTS
-from tests.driver import LEFT, PLAIN, wait_until
+from svmstudio.ui.selftest.driver import LEFT, PLAIN, wait_until
 
 
 def tick(tree, name, column=0):

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 
 from svmstudio.engine.selection import step
 from svmstudio.ui.features import workspace
-from tests.driver import Mouse, wait_until
+from svmstudio.ui.selftest.driver import Mouse, wait_until
 
 
 def panel(path):

@@ -11,8 +11,8 @@ from svmstudio.engine.kernels import KERNELS
 from svmstudio.engine.overlays import Role
 from svmstudio.project.lessons.lesson import lessons
 from svmstudio.ui.manual import anchor
+from svmstudio.ui.selftest.driver import LEFT, PLAIN, Mouse, drop
 from svmstudio.ui.theme import theme
-from tests.driver import LEFT, PLAIN, Mouse, drop
 
 
 def begin(user, number, steps=0):

@@ -9,7 +9,7 @@ from sklearn.metrics import r2_score
 from svmstudio.engine.kernels import KERNELS
 from svmstudio.engine.overlays import Role
 from svmstudio.engine.variants import VARIANTS
-from tests.driver import LEFT, Mouse
+from svmstudio.ui.selftest.driver import LEFT, Mouse
 
 
 def roles(user):

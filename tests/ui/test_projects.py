@@ -10,8 +10,8 @@ from svmstudio.project.project import Project
 from svmstudio.project.storage.codec import Encoder
 from svmstudio.project.storage.files import load
 from svmstudio.ui.faults import Faults
+from svmstudio.ui.selftest.driver import Driver, wait_until
 from svmstudio.ui.window import MainWindow
-from tests.driver import Driver, wait_until
 from tests.ui.test_features import panel, quick_run
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QSlider
 
 from svmstudio.engine.steps import run
 from svmstudio.project.analysis import analyse
-from tests.driver import LEFT, Mouse, wait_until
+from svmstudio.ui.selftest.driver import LEFT, Mouse, wait_until
 
 SKIPPED = "Digits", "Leukaemia", "Export a Figure"  # slow, or modal
 

@@ -10,7 +10,7 @@ from svmstudio.engine import overlays
 from svmstudio.engine.projection import Kind
 from svmstudio.engine.steps import Progress
 from svmstudio.ui import files
-from tests.driver import LEFT, PLAIN, drop, wait_until
+from svmstudio.ui.selftest.driver import LEFT, PLAIN, drop, wait_until
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 

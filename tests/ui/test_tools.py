@@ -5,7 +5,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from tests.driver import PLAIN, RIGHT, Mouse, wait_until
+from svmstudio.ui.selftest.driver import PLAIN, RIGHT, Mouse, wait_until
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 

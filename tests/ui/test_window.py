@@ -3,7 +3,7 @@ import threading
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFileOpenEvent
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from svmstudio.data.generators import GENERATORS
@@ -12,8 +12,8 @@ from svmstudio.engine.solver import Outcome
 from svmstudio.engine.steps import Progress
 from svmstudio.project import analysis
 from svmstudio.ui.files import recent_files
+from svmstudio.ui.selftest.driver import Mouse, wait_until
 from svmstudio.ui.theme import colours, theme
-from tests.driver import Mouse, wait_until
 
 
 def colour_at(user, x, y):
@@ -229,3 +229,10 @@ def test_two_columns_open_as_regression(user, tmp_path):
     path.write_text("x,y,class\n0,0,a\n0,1,a\n2,0,b\n2,1,b")
     user.open(path)
     assert user.analysis.spec.variant == "svc"
+
+
+def test_a_file_from_finder_is_passed_on(qapp, tmp_path):
+    asked = []
+    qapp.asked_to_open.connect(asked.append)
+    qapp.sendEvent(qapp, QFileOpenEvent(str(tmp_path / "a b.svmproj")))
+    assert asked == [tmp_path / "a b.svmproj"]

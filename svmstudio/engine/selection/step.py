@@ -24,7 +24,7 @@ _lock = Lock()
 
 def _key(samples: Samples, recipe: Recipe) -> bytes:
     x, settings = samples.x, (recipe.goal, recipe.values, sorted(recipe.preparation.items()))
-    digest = hashlib.sha256(repr((settings, samples.traits, x.shape)).encode())
+    digest = hashlib.blake2b(repr((settings, samples.traits, x.shape)).encode())
     cells = (x,) if is_dense(x) else (x.data, x.indices, x.indptr)
     for part in (
         *cells,
