@@ -75,7 +75,7 @@ def install_python_packages(extras: list[str]) -> None:
     record = VENV / "installed.txt"
     installed = set(record.read_text().splitlines()) if record.exists() else set()
     if not wanted <= installed:
-        say("Installing Python packages into .venv …")
+        say(f"Installing Python packages into {VENV.relative_to(ROOT)} …")
         prepare(sys.executable, "-m", "venv", str(VENV))
         prepare(PYTHON, "-m", "pip", "install", "--quiet", *sorted(wanted))
         record.write_text("\n".join(sorted(wanted | installed)))
@@ -96,7 +96,7 @@ def main() -> int:
     task, *rest = sys.argv[1:] or [""]
     tasks = {
         "run": [[PYTHON, "-m", "svmstudio", *rest]],
-        "test": [[PYTHON, "-m", "pytest", *rest]],
+        "test": [[PYTHON, "-m", "pytest", *(rest or ["--numprocesses=auto", "--maxprocesses=4"])]],
         "bench": [[PYTHON, "-m", "benchmarks", *rest]],
         "package": [[PYTHON, "packaging/build.py", *rest]],
         "check": [

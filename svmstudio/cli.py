@@ -1,6 +1,7 @@
 """The `svmstudio` command. Each part imports what it needs, so that --help needs no display."""
 
 import argparse
+import gc
 import json
 import multiprocessing
 import os
@@ -34,6 +35,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from svmstudio.ui.selftest.tour import self_test
 
         return self_test()
+    gc.disable()  # it would only slow the imports down
     from svmstudio.ui.app import launch
 
     return launch(options.file)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from svmstudio import __version__
-from svmstudio.engine.native import limit_blas
+from svmstudio.engine import native
 from svmstudio.jobs import pool
 from svmstudio.jobs.warmup import warm_up
 from svmstudio.ui.faults import Faults
@@ -40,18 +40,19 @@ def application() -> Application:
     collector.timeout.connect(lambda: gc.collect(next(generations)))
     collector.start()
     sys.setswitchinterval(0.001)  # a busy worker must hand back the GIL well within a frame
-    limit_blas()
+    native.limit_blas()
     app.aboutToQuit.connect(pool.shut_down)
     return app
 
 
 def launch(path: Path | None) -> int:
     app = application()
-    warm_up()
+    native.compiling.set()  # so that the first fit does not wait for the compiler
     window = MainWindow()
     Faults(window.pages.banner).install()
     app.asked_to_open.connect(window.open)
     window.show()
+    QTimer.singleShot(100, warm_up)  # once the window is painted, since it takes a core
     if path is not None:
         window.open(path)
     return app.exec()

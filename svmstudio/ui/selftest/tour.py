@@ -11,7 +11,7 @@ from pathlib import Path
 from time import perf_counter
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from svmstudio.engine.kernels import KERNELS
@@ -139,10 +139,7 @@ def each_export(user: Driver, folder: Path) -> None:
     _written(user, folder / "svm.model", page.buttons["libsvm"].click)
     user.press(page.buttons["python"])
     user.settle()
-    _expect(
-        ".fit(" in QApplication.clipboard().text(),
-        "a script",
-    )
+    _expect(".fit(" in QApplication.clipboard().text(), "a script")
     _written(user, folder / "saved.svmmodel", page.buttons["save"].click)
     user.open(folder / "saved.svmmodel")
     user.open(folder / "plain.csv")
@@ -186,19 +183,29 @@ class _Errors(logging.Handler):
 
     def __init__(self) -> None:
         super().__init__(logging.ERROR)
-        self.seen: list[str] = []
+        self.seen = False
         logging.getLogger("svmstudio").addHandler(self)
-        sys.excepthook = lambda _, error, __: self.seen.extend(traceback.format_exception(error))
-        threading.excepthook = lambda failed: self.seen.extend(
-            traceback.format_exception(failed.exc_value)
-        )
+        sys.excepthook = lambda _, error, __: self.add(error)
+        threading.excepthook = lambda failed: self.add(failed.exc_value)
+
+    def add(self, error: BaseException | None) -> None:
+        """Printed at once, since a fault in painting can take the process down."""
+        self.seen = True
+        traceback.print_exception(error)
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.seen.append(self.format(record))
+        self.seen = True
+        print(self.format(record), file=sys.stderr)
+
+
+def _pass_on(kind: object, context: object, message: str) -> None:
+    if not message.startswith("This plugin does not support"):  # said often when offscreen
+        print(message, file=sys.stderr)
 
 
 def self_test() -> int:
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    qInstallMessageHandler(_pass_on)
     application()
     errors = _Errors()
     with tempfile.TemporaryDirectory(suffix=" é", ignore_cleanup_errors=True) as name:
@@ -210,8 +217,8 @@ def self_test() -> int:
             try:
                 user.settle()
                 stop(user, folder)
-            except Exception:
-                errors.seen.append(traceback.format_exc())
+            except Exception as error:
+                errors.add(error)
             print(
                 f"{'FAILED' if errors.seen else 'ok':6} {stop.__name__.replace('_', ' ')} "
                 f"({perf_counter() - began:.1f} s)",
@@ -222,5 +229,5 @@ def self_test() -> int:
         user.close()
         pool.shut_down()
     faulthandler.cancel_dump_traceback_later()
-    print("".join(errors.seen) or "The self-test passed.")
-    return int(bool(errors.seen))
+    print("The self-test", "failed." if errors.seen else "passed.")
+    return int(errors.seen)
