@@ -32,16 +32,20 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "missing", ["contourpy.SerialContourGenerator", "pyqtgraph.functions.create_qpolygonf"]
+    ("missing", "said"),
+    [
+        ("contourpy.SerialContourGenerator", "SerialContourGenerator"),
+        ("pyqtgraph.functions.create_qpolygonf", "in paint"),
+    ],
 )
-def test_the_self_test_fails_on_a_fault_in_a_worker_or_in_painting(tmp_path, missing):
+def test_the_self_test_fails_on_a_fault_in_a_worker_or_in_painting(tmp_path, missing, said):
     code = (
         f"import contourpy, pyqtgraph; from svmstudio import cli; del {missing};"
         "raise SystemExit(cli.main(['--self-test']))"
     )
     done = python(code, tmp_path)
     assert done.returncode != 0
-    assert missing.rpartition(".")[2] in done.stdout + done.stderr
+    assert said in done.stdout + done.stderr
 
 
 def test_a_damaged_cache_is_compiled_again(tmp_path):

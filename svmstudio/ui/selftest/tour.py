@@ -189,7 +189,6 @@ class _Errors(logging.Handler):
         threading.excepthook = lambda failed: self.add(failed.exc_value)
 
     def add(self, error: BaseException | None) -> None:
-        """Printed at once, since a fault in painting can take the process down."""
         self.seen = True
         traceback.print_exception(error)
 
@@ -205,6 +204,7 @@ def _pass_on(kind: object, context: object, message: str) -> None:
 
 def self_test() -> int:
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    faulthandler.enable()  # Qt may not survive a fault in painting
     qInstallMessageHandler(_pass_on)
     application()
     errors = _Errors()
