@@ -21,6 +21,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ("build/venv" if sys.argv[1:2] == ["package"] else ".venv")
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / "python")
+CALLED = ("lines.py", "pairs.py", "path.py")  # by compiled code in other files
 EXTRAS = {"run": [], "bench": ["dev", "bench"], "package": ["package"]}
 
 
@@ -82,10 +83,11 @@ def install_python_packages(extras: list[str]) -> None:
 
 
 def environment() -> dict[str, str]:
-    # numba notices an edit only in the file of the compiled function, not in the formulas that
-    # it calls, so each state of the sources that it compiles gets a cache of its own.
+    # numba notices an edit only in the file of the compiled function, not in the functions that
+    # it calls, so each state of the sources of those gets a cache of its own.
     engine = ROOT / "svmstudio" / "engine"
-    sources = b"".join(path.read_bytes() for path in sorted(engine.glob("kernels/*.py")))
+    called = [*sorted(engine.glob("kernels/*.py")), *(engine / "solver" / name for name in CALLED)]
+    sources = b"".join(path.read_bytes() for path in called)
     cache = VENV / "numba" / hashlib.sha256(sources).hexdigest()[:12]
     return {**os.environ, "PYTHONPATH": str(ROOT), "NUMBA_CACHE_DIR": str(cache)}
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
+Reals: TypeAlias = NDArray[Any]  # float32 or float64
 Ints: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool_]
 # Samples, (n, d): a C-ordered float64 array or a SciPy CSR array.

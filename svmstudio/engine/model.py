@@ -103,6 +103,8 @@ def fit_model(
     )
     if held and np.array_equal(held.rule.classes, model.rule.classes):
         model = replace(model, held_out=held.held_out)
+    if not held and task.values.get("bias", "fitted") == "fitted":
+        return model
     return (yield from with_bias(model, samples, spec))
 
 

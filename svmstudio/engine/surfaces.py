@@ -132,5 +132,5 @@ def expand(kernel: Kernel, x: Matrix, terms: list[tuple[Ints, Floats]], b: Float
     used = np.bincount(np.concatenate([rows for rows, _ in terms])).nonzero()[0]
     matrix = np.zeros((len(used), len(terms)))
     for column, (rows, weights) in zip(matrix.T, terms, strict=True):
-        column[:] = np.bincount(used.searchsorted(rows), weights, len(used))
+        np.add.at(column, used.searchsorted(rows), weights)
     return Expansions(kernel, x[used], matrix, b)

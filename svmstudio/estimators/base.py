@@ -70,6 +70,12 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         raise NotImplementedError
 
     def _checked(self, *data: Any, **options: Any) -> Any:
+        if _is_plain(*data) and not hasattr(self, "feature_names_in_"):
+            if len(data) == 2:
+                self.n_features_in_ = data[0].shape[1]
+                return np.ascontiguousarray(data[0]), data[1]
+            if data[0].shape[1] == getattr(self, "n_features_in_", None):
+                return np.ascontiguousarray(data[0])
         formats = self.__sklearn_tags__().input_tags.sparse and "csr"
         return validate_data(
             self, *data, accept_sparse=formats, dtype=np.float64, order="C", **options
@@ -125,6 +131,15 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = isinstance(self, KernelParameters)
         return tags
+
+
+def _is_plain(x: Any, y: Any = ...) -> bool:
+    """Arrays that need none of scikit-learn's checks, which take longer than a small fit."""
+    if not (type(x) is np.ndarray and x.dtype == np.float64 and x.ndim == 2 and x.size):
+        return False
+    targets = type(y) is np.ndarray and y.shape == (len(x),) and y.dtype.kind in "iufU"
+    known = y is ... or (targets and (y.dtype.kind != "f" or np.isfinite(y).all()))
+    return bool(known and np.isfinite(x).all())
 
 
 def _matrix(x: Any) -> Matrix:

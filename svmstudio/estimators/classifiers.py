@@ -30,7 +30,8 @@ class _Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit to X, (n, d). Rows with a weight of zero are left out."""
         X, y = self._checked(X, y)
-        check_classification_targets(y)
+        if y.dtype.kind not in "iuU" and (y.dtype.kind != "f" or (y % 1).any()):
+            check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         samples, asked = self._samples(X, codes, sample_weight), getattr(self, "class_weight", None)
         if len(samples.classes) < len(self.classes_):

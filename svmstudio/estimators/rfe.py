@@ -9,9 +9,9 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted
 
-from svmstudio.engine.arrays import Floats, Mask, no_rows
+from svmstudio.engine.arrays import Floats, Mask
 from svmstudio.engine.parameters import SettingError
-from svmstudio.engine.selection.elimination import descend
+from svmstudio.engine.selection.elimination import ranking
 from svmstudio.engine.selection.ground import Ground
 from svmstudio.engine.solver import TOLERANCE
 from svmstudio.engine.spec import ModelSpec
@@ -65,7 +65,7 @@ class SVMRFE(SelectorMixin, KernelParameters, Estimator):  # type: ignore[misc]
         follows = isinstance(self.gamma, str) and self.kernel != "linear"  # γ follows the width
         sizes = np.append(np.arange(width, kept, -step), kept)
         ground = Ground(samples, np.arange(width), spec, follows, self.tol)
-        order = run(descend(ground, (np.arange(len(y)), no_rows()), sizes)).order
+        order = run(ranking(ground, sizes))
         self.ranking_ = np.empty(width, int)
         self.ranking_[order] = 1 + sizes[::-1].searchsorted(np.arange(width), side="right")
         self.support_, self.n_features_ = self.ranking_ == 1, kept

@@ -5,12 +5,14 @@ import signal
 import threading
 from collections.abc import Callable
 
+import numpy as np
+
 from svmstudio.data.generators import GENERATORS
 from svmstudio.engine import native
 from svmstudio.engine.evaluation.tuning import Method, search
 from svmstudio.engine.kernels import SINGLE
 from svmstudio.engine.model import fit_model
-from svmstudio.engine.samples import Goal
+from svmstudio.engine.samples import Goal, Samples
 from svmstudio.engine.selection.procedure import select
 from svmstudio.engine.selection.recipe import Recipe
 from svmstudio.engine.spec import ModelSpec
@@ -22,6 +24,8 @@ def exercise() -> None:
     samples = GENERATORS["moons"](size=40).samples
     for kernel in SINGLE:
         run(fit_model(samples, ModelSpec.of("svc", kernel=kernel.key)))
+    rows = np.random.default_rng(0).normal(size=(1300, 30))  # enough for single precision
+    run(fit_model(Samples(rows, (rows[:, 0] > 0) * 1, np.arange(len(rows))), ModelSpec()))
 
 
 def exercise_searches() -> None:

@@ -40,6 +40,18 @@ def grid_points(xs: Floats, ys: Floats) -> Floats:
     return np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
 
 
+@native.compiled
+def _weighted(block: Floats, weights: Floats) -> Floats:
+    """weightsᵀ @ block, passing over zeros."""
+    out = np.zeros((weights.shape[1], block.shape[1]))
+    for j, line in enumerate(block):
+        for m, weight in enumerate(weights[j]):
+            if weight != 0:
+                for i in range(len(line)):
+                    out[m, i] += weight * line[i]
+    return out
+
+
 @dataclass(frozen=True)
 class Kernel(ABC):
     key: ClassVar[str]
@@ -58,6 +70,10 @@ class Kernel(ABC):
     @abstractmethod
     def block(self, a: Matrix, rows: Ints, b: Matrix, columns: Ints) -> Floats:
         """k(a[rows], b[columns]), (len(rows), len(columns))."""
+
+    def fill(self, a: Matrix, rows: Ints, b: Matrix, columns: Ints, out: Floats) -> None:
+        """`block`, into an array that exists."""
+        out[:] = self.block(a, rows, b, columns)
 
     @property
     def definite(self) -> bool:
@@ -81,11 +97,14 @@ class Kernel(ABC):
         """k(a[rows], b[columns]) @ weights, where weights is (len(columns),) or (…, m)."""
         out = np.zeros((len(rows), *weights.shape[1:]))
         step = max(256, _CHUNK // max(len(columns), 1))
+        # One against one among many classes, where a vector serves few of the surfaces.
+        gappy = weights.size > 8 * np.count_nonzero(weights) and weights.size > 12 * len(weights)
 
         def fill(part: slice) -> None:
             some, target = rows[part], out[part]
             for i in range(0, len(some), step):
-                target[i : i + step] = self.block(b, columns, a, some[i : i + step]).T @ weights
+                block = self.block(b, columns, a, some[i : i + step])
+                target[i : i + step] = _weighted(block, weights).T if gappy else block.T @ weights
 
         if len(columns):
             native.over_rows(fill, len(rows), len(rows) * len(columns) * self.cost(a.shape[1]))

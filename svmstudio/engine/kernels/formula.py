@@ -1,6 +1,8 @@
 """Kernels that are given by a formula, and the families that share a shortcut."""
 
 from abc import abstractmethod
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -34,11 +36,17 @@ class FormulaKernel(Kernel):
         return np.asarray(self.formula.finish(self._folded(x, x)))
 
     def block(self, a: Matrix, rows: Ints, b: Matrix, columns: Ints) -> Floats:
-        if not self._suits_loop(a, b, len(rows) * len(columns)):
-            return np.asarray(self.formula.finish(self.totals(a[rows], b[columns])))
         out = np.empty((len(rows), len(columns)))
-        self._sweep(b, columns, a, rows, _NO_WEIGHTS, out)
+        self.fill(a, rows, b, columns, out)
         return out
+
+    def fill(self, a: Matrix, rows: Ints, b: Matrix, columns: Ints, out: Floats) -> None:
+        if self._suits_loop(a, b, out.size):
+            self._sweep(b, columns, a, rows, _NO_WEIGHTS, out)
+        else:
+            left = a[rows]  # with the same on the right, BLAS computes only half
+            right = left if a is b and np.array_equal(rows, columns) else b[columns]
+            out[:] = self.formula.finish(self.totals(left, right))
 
     def product(self, a: Matrix, rows: Ints, b: Matrix, columns: Ints, weights: Floats) -> Floats:
         if not 0 < len(columns) == weights.size or not self._suits_loop(
@@ -57,15 +65,19 @@ class FormulaKernel(Kernel):
         self, a: Floats, rows: Ints, b: Floats, columns: Ints, weights: Floats, out: Floats
     ) -> None:
         # Read-only throughout, so that one compiled version serves every caller.
-        a, b, formula = _frozen(a), _frozen(b), self.formula
+        a, b = frozen(a), frozen(b)
         native.over_rows(
-            lambda part: sweep(formula, a, rows[part], b, columns, weights, out, part.start),
+            lambda part: self._loop(a, rows[part], b, columns, weights, out, part.start),
             len(rows),
             len(rows) * len(columns) * self.cost(a.shape[1]),
         )
 
+    @property
+    def _loop(self) -> Callable[..., None]:
+        return partial(sweep, self.formula)
 
-def _frozen(x: Floats) -> Floats:
+
+def frozen(x: Floats) -> Floats:
     view = np.ascontiguousarray(x).view()
     view.flags.writeable = False
     return view
@@ -75,7 +87,8 @@ class DotProductKernel(FormulaKernel):
     """A function of u·v, which suits wide and sparse data."""
 
     def _suits_loop(self, a: Matrix, b: Matrix, size: int) -> bool:
-        return a.shape[1] <= _WIDE and super()._suits_loop(a, b, size)
+        narrow = a.shape[1] <= _WIDE
+        return a.dtype == np.float32 or (narrow and super()._suits_loop(a, b, size))
 
     def totals(self, a: Matrix, b: Matrix) -> Floats:
         return dense(a @ b.T)
@@ -91,7 +104,8 @@ class DistanceKernel(DotProductKernel):
         if is_dense(a) and is_dense(b):
             if a.shape[1] <= 4:
                 return FormulaKernel.totals(self, a, b)
-            a, b = a - b[:1], b - b[:1]  # a distant origin would cancel digits below
+            moved = b - b[:1]  # a distant origin would cancel digits below
+            a, b = moved if a is b else a - b[:1], moved
         lengths = row_squares(a)[:, None] + row_squares(b)
         squares = lengths - 2 * super().totals(a, b)
         return np.where(squares > 1e-14 * lengths, squares, 0.0)

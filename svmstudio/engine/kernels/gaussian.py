@@ -1,10 +1,14 @@
 """k(u, v) = exp(−γ ‖u − v‖²)."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 from svmstudio.engine.arrays import Matrix
 from svmstudio.engine.kernels.base import GAMMA, gamma_for
+from svmstudio.engine.kernels.bell import bell_sweep
 from svmstudio.engine.kernels.elementary import decay
 from svmstudio.engine.kernels.formula import DistanceKernel, SeparableKernel
 from svmstudio.engine.parameters import Number, Values
@@ -45,6 +49,14 @@ class Gaussian(DistanceKernel, SeparableKernel):
     def formula(self) -> Bell:
         return Bell(self.gamma)
 
+    @property
+    def gain(self) -> float:
+        return -self.gamma / math.log(2)
+
+    @property
+    def _loop(self) -> Callable[..., None]:
+        return partial(bell_sweep, self.gain)
+
 
 class _Squares(Bell):
     def finish(self, total: Any) -> Any:
@@ -52,10 +64,12 @@ class _Squares(Bell):
 
 
 @dataclass(frozen=True)
-class Distances(Gaussian):
+class Distances(DistanceKernel):
     """Not a kernel: ‖u − v‖² itself, for a search to share between its values of γ."""
 
-    gamma: float = 0.0
+    @classmethod
+    def fitted(cls, values: Values, x: Matrix) -> Self:
+        return cls()
 
     @property
     def formula(self) -> Bell:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from svmstudio.engine.arrays import Floats, Ints, is_dense
+from svmstudio.engine.arrays import Floats, Ints, is_dense, no_rows
 from svmstudio.engine.evaluation.folds import Split
 from svmstudio.engine.evaluation.measures import from_counts
 from svmstudio.engine.kernels import fit_kernel
@@ -83,3 +83,20 @@ def descend(ground: Ground, split: Split, sizes: Ints, order: Ints | None = None
             active = active[kept]
         yield Progress(step / len(sizes))
     return Descent(found if order is None else order, np.stack(values, axis=1), fitter.rule)
+
+
+def ranking(ground: Ground, sizes: Ints) -> Stage[Ints]:
+    """The order from all rows, for features of one input each. Those left at the last size may
+    come in any order."""
+    split, active = (np.arange(len(ground.samples.y)), no_rows()), np.arange(ground.size)
+    singly = ground.spec.chosen.get("kernel") == "linear" and (np.diff(sizes) == -1).all()
+    if not (singly and isinstance(fitter := fitter_for(ground, split), stored.Stored)):
+        return (yield from descend(ground, split, sizes)).order
+    order = active.copy()
+    while (size := len(active)) > sizes[-1]:
+        yield from fitter.fit(active, no_rows())
+        gone = fitter.next_to_go(min(size - sizes[-1], size // 2))
+        order[size - len(gone) : size], active = active[gone[::-1]], np.delete(active, gone)
+        yield Progress(1 - size / ground.size)
+    order[: len(active)] = active
+    return order

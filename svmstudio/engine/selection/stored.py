@@ -11,6 +11,7 @@ from svmstudio.engine.kernels.formula import DistanceKernel, DotProductKernel
 from svmstudio.engine.kernels.loops import add_features, changes_without, finished
 from svmstudio.engine.native import compiled
 from svmstudio.engine.selection.ground import Ground
+from svmstudio.engine.selection.singly import drop_singly
 from svmstudio.engine.solver.path import Settling
 from svmstudio.engine.steps import Progress, Stage
 from svmstudio.engine.variants import VARIANTS
@@ -91,6 +92,18 @@ class Stored:
             block = self._matrix if whole else self._matrix.take(each.rows, 0).take(columns, 1)
             line[:] = each.centre + each.unit * (yield from solver.on(block))[len(each.rows) :]
         return values
+
+    def next_to_go(self, most: int) -> Ints:
+        """After a linear fit without test rows: positions among the active features, in the order
+        in which single steps would drop them."""
+        rows = [each.rows for each in self._problems]
+        variables = np.hstack([solver.variables for solver in self._solvers])
+        edges, tolerance = np.cumsum([0, *map(len, rows)]), self._ground.tolerance
+        held = self._inputs[self._active], self._totals.copy()
+        gone = drop_singly(*held, edges, np.concatenate(rows), variables, tolerance, most)
+        for solver, beta in zip(self._solvers, np.split(variables[0], edges[1:-1]), strict=True):
+            solver.beta = beta
+        return gone
 
     def criterion(self) -> Stage[Floats]:
         """For each active feature, in proportion to how much βᵀKβ falls without it."""

@@ -6,6 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from svmstudio.engine.arrays import Floats, Ints, Mask
+from svmstudio.engine.solver.gram import Gram
 from svmstudio.engine.solver.problem import Problem
 from svmstudio.engine.solver.survey import Survey
 from svmstudio.engine.steps import WORK_PER_STEP
@@ -57,20 +58,24 @@ class Iterate:
         """Set β[rows] and update f, pausing within a long update."""
         changed = (values != self.beta[rows]).nonzero()[0]
         rows, values = rows[changed], values[changed]
-        change = values - self.beta[rows]
-        self.f = self.f + (yield from self._product(rows, change))
-        self.beta[rows] = values
-        self.travelled += float(np.abs(change).sum())
-        self._survey = None
+        self.shift(rows, values, (yield from self._product(rows, values - self.beta[rows])))
+
+    def shift(self, rows: Ints, values: Floats, change: Floats) -> None:
+        """The same, where the change in f is known."""
+        self.travelled += float(np.abs(values - self.beta[rows]).sum())
+        self.f, self.beta[rows], self._survey = self.f + change, values, None
 
     def absorb(self, inner: "Iterate", rows: Ints) -> Rounds:
         """Take back a restriction to these rows. Only the others' gradient has to be updated."""
         change = inner.beta - self.beta[rows]
-        changed, others = change.nonzero()[0], np.delete(np.arange(len(self.beta)), rows)
-        f = self.f.copy()
-        f[others] += yield from self._product(rows[changed], change[changed], others)
+        changed, outside, f = change.nonzero()[0], np.ones(len(self.f), bool), self.f.copy()
+        outside[rows] = False
+        others = outside.nonzero()[0]
+        if len(others):
+            f[others] += yield from self._product(rows[changed], change[changed], others)
         f[rows], self.beta[rows] = inner.f, inner.beta
-        self.f, self.travelled, self._survey = f, self.travelled + inner.travelled, None
+        self.travelled += max(inner.travelled, float(np.abs(change).sum()))
+        self.f, self._survey = f, None
 
     def reset(self, beta: Floats) -> Rounds:
         """Adopt β, with a gradient computed afresh."""
@@ -83,9 +88,9 @@ class Iterate:
         self._survey = None
 
     def _product(
-        self, columns: Ints, weights: Floats, rows: Ints | None = None
+        self, columns: Ints, weights: Floats, rows: Ints | None = None, gram: Gram | None = None
     ) -> Generator["Iterate", None, Floats]:
-        gram = self.problem.gram
+        gram = gram or self.problem.gram
         size = max(16, int(WORK_PER_STEP / max(gram.cost, 1)))
         total = gram.product(columns[:size], weights[:size], rows)
         for start in range(size, len(columns), size):
@@ -107,6 +112,19 @@ class Iterate:
             tuple(self.edges(rows)[1:-1]),
         )
         return Iterate(problem, self.beta[rows], self.f[rows], (self, rows))
+
+    def subproblem(self, gram: Gram, rows: Ints) -> Generator["Iterate", None, "Iterate"]:
+        """`restrict`, for another K, as a problem that is whole in itself, with f made afresh."""
+        whole, held = self.problem, self.beta.copy()
+        held[rows] = 0.0
+        columns, edges = held.nonzero()[0], self.edges(rows)
+        p = whole.p[rows] + (yield from self._product(columns, held[columns], rows, gram))
+        totals = [t - held[span].sum() for t, span in zip(whole.totals, whole.spans, strict=False)]
+        box = whole.lo[rows], whole.hi[rows]
+        problem = Problem(gram.take(rows), p, *box, tuple(totals), tuple(edges[1:-1]))
+        inner = Iterate(problem, self.beta[rows], self.f[rows], (self, rows))
+        yield from inner.reset(inner.beta)
+        return inner
 
     def unrestricted(self) -> tuple[Floats, Floats]:
         """β and f of the whole problem. f is out of date for rows held still."""

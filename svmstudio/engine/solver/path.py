@@ -9,13 +9,17 @@ KKT violation is measured as ever, and a problem that misses the tolerance goes 
 import numpy as np
 
 from svmstudio.engine.arrays import Floats, Ints
+from svmstudio.engine.kernels.lanes import width
 from svmstudio.engine.native import compiled
 from svmstudio.engine.solver.gram import MatrixGram
+from svmstudio.engine.solver.lines import combination, lines_in
+from svmstudio.engine.solver.pairs import pair_steps
 from svmstudio.engine.solver.problem import Outcome, Problem, Solution
 from svmstudio.engine.solver.solve import solve
 from svmstudio.engine.steps import Progress, Stage, as_part
 
 BUDGET = 2e7  # visits of a variable between two chances to stop
+_STEP = 60.0, 0.7  # visits that a pair step costs: in all, and for each variable
 _PATIENCE = 60  # budgets for one problem
 
 
@@ -50,6 +54,10 @@ class Settling:
         self.beta, self._p, self._caps, self._tolerance = np.zeros(len(p)), p, caps, tolerance
         self._box = np.minimum(caps, 0), np.maximum(caps, 0)
 
+    @property
+    def variables(self) -> Floats:
+        return np.array([self.beta, self._p, *self._box])
+
     def on(self, block: Floats) -> Stage[Floats]:
         """The surface at each of the block's columns."""
         image = self.beta @ block
@@ -68,7 +76,7 @@ class Settling:
 def _by_quadprog(
     block: Floats, p: Floats, caps: Floats, start: Floats, tolerance: float
 ) -> Stage[Solution]:
-    gram = MatrixGram(block[:, : len(p)], np.arange(len(p)))
+    gram = MatrixGram(np.ascontiguousarray(block[:, : len(p)]), np.arange(len(p)))
     problem = Problem(gram, p, np.minimum(caps, 0), np.maximum(caps, 0), (0.0,))
     return as_part(solve(problem, start, tolerance), 0, 10**6)
 
@@ -119,6 +127,7 @@ def settle(
     """Brings β and its image βᵀ·block to the optimum, in place. Returns the gradient's level at
     the free variables, and what is left of the budget: less than 0 if it did not get there."""
     m, since = len(p), 0.0
+    scratch = np.empty((m + 1) * (m + 2 * width(p)))
     while True:
         f = image[:m] + p
         least, most = np.inf, -np.inf
@@ -134,7 +143,9 @@ def settle(
         rows = np.nonzero(((beta < hi) & (f <= most)) | ((beta > lo) & (f >= least)))[0]
         own = beta[rows]
         target = tolerance / 2 if m <= 100 else max(tolerance / 2, (most - least) / 10)
-        work, since = _improve(block, rows, lo[rows], hi[rows], own, f[rows], target, budget, since)
+        work, since = _improve(
+            block, scratch, rows, lo[rows], hi[rows], own, f[rows], target, budget, since
+        )
         budget -= work + 20 * m
         for at, row in enumerate(rows):
             step = own[at] - beta[row]
@@ -161,6 +172,7 @@ def _level(f: Floats, lo: Floats, hi: Floats, beta: Floats) -> float:
 @compiled
 def _improve(
     block: Floats,
+    scratch: Floats,
     rows: Ints,
     lo: Floats,
     hi: Floats,
@@ -172,41 +184,21 @@ def _improve(
 ) -> tuple[float, float]:
     """SMO among these rows, with a turn of Newton steps whenever it has cost as much as one.
     Returns the work done, and the work since the last such turn."""
-    size, work = len(rows), 0.0
-    diagonal = np.array([block[row, row] for row in rows])
-    free = np.count_nonzero((lo < beta) & (beta < hi))
-    column, at = np.empty(size), rows.astype(np.uint32)
-    i = int(np.argmin(np.where(beta < hi, f, np.inf)))
+    size, work, edges = len(rows), 0.0, np.array([0, len(rows)])
+    lines = lines_in(scratch, block, rows)
     while work <= budget or work < 1e5:
-        line, least, own = block[rows[i]], f[i], diagonal[i]
-        j, best, curve, most = -1, 0.0, 1.0, -np.inf
-        for k in range(size):
-            column[k] = line[at[k]]
-            value = f[k] if beta[k] > lo[k] else -np.inf
-            most = max(most, value)
-            gap, bend = max(value - least, 0.0), max(own + diagonal[k] - 2 * column[k], 1e-12)
-            if gap * gap * curve > best * bend:
-                j, best, curve = k, gap * gap, bend
-        if most - least <= target or j < 0 or beta[i] == hi[i]:
-            break
-        free -= (lo[i] < beta[i] < hi[i]) + (lo[j] < beta[j] < hi[j])
-        step = min((f[j] - least) / curve, hi[i] - beta[i], beta[j] - lo[j])
-        near = step * (1 + 1e-12)
-        beta[i] = hi[i] if hi[i] - beta[i] <= near else beta[i] + step
-        beta[j] = lo[j] if beta[j] - lo[j] <= near else beta[j] - step
-        free += (lo[i] < beta[i] < hi[i]) + (lo[j] < beta[j] < hi[j])
-        line, least = block[rows[j]], np.inf
-        for k in range(size):
-            f[k] += step * (column[k] - line[at[k]])
-            value = f[k] if beta[k] < hi[k] else np.inf
-            if value < least:
-                i, least = k, value
-        work, since = work + 2 * size, since + 2 * size
-        if free > 2 and since > 250 + free * (free * (1 + free / 300) + size / 2):
+        free = np.count_nonzero((lo < beta) & (beta < hi))
+        cost = 250 + free * (free * (1 + free / 300) + size / 2)
+        if free > 2 and since > cost:
             _newton(block, rows, lo, hi, beta, f)
-            free = np.count_nonzero((lo < beta) & (beta < hi))
-            i = int(np.argmin(np.where(beta < hi, f, np.inf)))
-            work, since = work + since, 0.0
+            work, since = work + cost, 0.0
+        each, before = _STEP[0] + _STEP[1] * size, beta.copy()
+        turn = int(max(cost - since, 0.0) / each) + size // 8 + 4
+        steps = pair_steps(lines, f, beta, lo, hi, edges, np.zeros(1), target, turn)
+        work, since = work + each * steps, since + each * steps
+        if steps < turn:
+            break
+        f += combination(lines, beta - before)
     return work, since
 
 

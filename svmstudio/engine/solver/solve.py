@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Generator, Iterator
-from functools import partial
+from dataclasses import replace
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -14,21 +15,28 @@ from svmstudio.engine.solver.gram import FactorGram
 from svmstudio.engine.solver.iterate import EPSILON, Iterate, Rounds, feasible
 from svmstudio.engine.solver.newton import newton_screen
 from svmstudio.engine.solver.problem import TOLERANCE, Outcome, Problem, Solution, Status
+from svmstudio.engine.solver.single import sharpen
 from svmstudio.engine.solver.smo import smo_screen
 from svmstudio.engine.steps import Progress, Steps
 
 _PATIENCE = 8  # finish rounds before a screen is tried
+_WARM = _PATIENCE - 2  # of those, the ones that a warm start of SMO is spared
+_SCREENED = 1e-3  # the violation at which most bounds have been found
+_WORTH_SINGLE = 3e7  # multiply-adds in the whole matrix
 _STALLED = 30  # rounds without progress before giving up
 _LOOSEST = 1e-2  # however little float64 resolves, a larger violation is not called optimal
 
 
 def solve(
-    problem: Problem, start: Floats | None = None, tolerance: float = TOLERANCE
+    problem: Problem, start: Floats | None = None, tolerance: float = TOLERANCE, blur: float = 1e-5
 ) -> Steps[Solution]:
-    """Solve to a KKT violation of `tolerance`, from any start, feasible or not."""
+    """Solve to a KKT violation of `tolerance`, from any start, feasible or not.
+
+    `blur` is the error allowed in the gradient of rows that are far from any violation.
+    """
     solver = _Solver(problem, tolerance)
     first = fraction = 0.0
-    for state in solver.rounds_from(start):
+    for state in solver.rounds_from(start, blur):
         violation = state.survey.violation
         first = max(first, violation)
         if first > violation > tolerance:
@@ -59,16 +67,37 @@ class _Solver:
         self.rounds = self.calls = 0
         self.newton_tried = False
 
-    def rounds_from(self, start: Floats | None) -> Rounds:
-        state, problem = self.state, self.problem
-        n = len(problem.p)
+    def rounds_from(self, start: Floats | None, blur: float = 0.0) -> Rounds:
+        problem, single = self.problem, self._is_worth_single and self.problem.gram.single
+        if single:
+            self.state = Iterate(replace(problem, gram=single[0]), self.state.beta, problem.p)
+        state = self.state
         yield from state.reset(self._tidy(state.beta if start is None else start))
         if start is not None and state.objective > 0 and not any(problem.totals):
             start = None  # worse than β = 0
-            yield from state.reset(feasible(problem, np.zeros(n)))
-        # SMO continues from a warm start, so it is worth trying sooner than Newton, which does not.
-        head_start = 0 if isinstance(problem.gram, FactorGram) else _PATIENCE - 2
-        since_screen = _PATIENCE if start is None else head_start
+            yield from state.reset(feasible(problem, np.zeros(len(problem.p))))
+        if single:
+            widest = (problem.hi - problem.lo).max()  # no finer than the rounding that it magnifies
+            yield from self._smo(state, max(self.tolerance, 50 * single[1] * widest))
+            yield from sharpen(state, problem.gram, single[1], blur, self._rounds)
+            self.state = state
+        elif start is None:
+            yield from self._rounds(state, _PATIENCE)
+        else:  # SMO continues from a warm start, so it is tried sooner than Newton, which does not
+            yield from self._rounds(state, 0 if isinstance(problem.gram, FactorGram) else _WARM)
+
+    @cached_property
+    def _is_worth_single(self) -> bool:
+        """Not if the problem is small, or if a multiplier could magnify the error."""
+        problem = self.problem
+        large = len(problem.p) * problem.gram.cost > _WORTH_SINGLE
+        if not (single := large and self._may_screen() and problem.gram.single):
+            return False
+        widest = (problem.hi - problem.lo).max()
+        return bool(single[1] * widest < 3e-3 and np.abs(problem.p).max() < 1e9)
+
+    def _rounds(self, state: Iterate, since_screen: int = _WARM) -> Rounds:
+        self.state, n = state, len(self.problem.p)
         best, least, stalled = math.inf, math.inf, 0
         while self.rounds < 400 + n // 2 and stalled < _STALLED:
             if (yield from self._converged()):
@@ -95,16 +124,30 @@ class _Solver:
         )
 
     def _screen(self) -> Rounds:
-        state, gram = self.state, self.problem.gram
+        state, gram = self.state, self.state.problem.gram
         if isinstance(gram, FactorGram) and not self.newton_tried:
             self.newton_tried = True
             yield from newton_screen(state, gram.z)
             return
-        pairs = yield from smo_screen(state, max(1e-3, self.tolerance), 30 * len(state.beta))
+        single = self.rounds == 1 and self._is_worth_single and gram.single
+        if not single:
+            yield from self._smo(state, self.tolerance / 2)
+            return
+        rough = replace(state.problem, gram=single[0])
+        screened = Iterate(rough, state.beta.copy(), state.f, state.parent)
+        yield from self._smo(screened, self.tolerance / 2)
+        if single[1] * screened.travelled < 0.01 * self.tolerance:
+            state.shift(np.arange(len(state.f)), screened.beta, screened.f - state.f)
+        else:
+            yield from state.move(np.arange(len(state.f)), screened.beta)
+
+    def _smo(self, state: Iterate, target: float) -> Rounds:
+        """Finds the bounds. If that leaves too many free variables for quadprog, it carries on
+        towards the target for about as long as a Newton step over them would take."""
+        pairs = yield from smo_screen(state, max(_SCREENED, self.tolerance), 30 * len(state.f))
         free = np.count_nonzero(state.free)
         if pairs > 0 and free > MOST_FREE:
-            # Carry on for about as long as a Newton step over the free variables would take.
-            yield from smo_screen(state, self.tolerance / 2, int(free * (20 + free / 50)))
+            yield from smo_screen(state, target, int(free * (20 + free / 50)))
 
     def _finish(self) -> Rounds:
         """One quadprog call, and the repair of what its rounding did to the sums."""
@@ -124,12 +167,13 @@ class _Solver:
     def _tidy(self, beta: Floats, gradient: Floats | None = None) -> Floats:
         """A feasible β. An equality can leave a variable a rounding error off its bound, where it
         would pass for a free one and decide the bias, so that is put on the bound."""
-        beta = feasible(self.problem, beta, gradient)
+        problem = self.state.problem
+        beta = feasible(problem, beta, gradient)
         size = np.abs(beta)
         near = min(
             EPSILON * (100 * size.max() + size.sum()), 1e-3 * self.asked / (self.largest or 1)
         )
-        for bound in (self.problem.lo, self.problem.hi):
+        for bound in (problem.lo, problem.hi):
             np.copyto(beta, bound, where=np.abs(beta - bound) <= near)
         return beta
 
@@ -149,7 +193,7 @@ class _Solver:
 
         The maximum is taken over a few likely rows, which can only make the test stricter.
         """
-        size, gram = np.abs(self.state.beta), self.problem.gram
+        size, gram = np.abs(self.state.beta), self.state.problem.gram
         if EPSILON * self.largest * size.sum() <= self.asked:
             return self.asked
         rows = np.union1d(size.argsort()[-16:], np.abs(gram.diagonal).argsort()[-16:])

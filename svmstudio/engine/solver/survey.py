@@ -26,7 +26,7 @@ class Survey(NamedTuple):
         return cls(urges, edges, float(violation), levels, unsettled)
 
     def unsettled_rows(self) -> Ints:
-        return np.flatnonzero(self.urges.max(axis=0) > -_SETTLED * self.violation)
+        return np.flatnonzero(np.maximum(*self.urges) > -_SETTLED * self.violation)
 
     def worst(self, count: int, beside: Ints) -> Ints:
         """The rows `beside`, and up to `count` more of the worst violators on each side, sorted."""

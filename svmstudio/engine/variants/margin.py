@@ -109,7 +109,7 @@ def fit_margins(task: Task, two_class: TwoClass) -> Steps[MarginFit]:
     gram = yield from gram_of(task.kernel, task.centred)
 
     def part(dial: Dial, rows: Ints, signs: Floats) -> Steps[Dual]:
-        own = gram if len(rows) == len(task.samples.y) else gram.take(rows)
+        own = gram if len(rows) == len(task.samples.y) else gram.apart(rows)
         return (yield from two_class(dial, own, rows, signs))
 
     def join(duals: list[Dual]) -> MarginFit:

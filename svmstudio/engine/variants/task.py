@@ -105,7 +105,10 @@ class Task:
             return Dual(key, rows, ids, signs, caps, *found)
 
         start = None if old is None else _carried_over(old, ids, signs)
-        return then(solve(problem, None if start is None else start * ends, tolerance), read)
+        # Training scores are read from the gradient, for the eye or to shift the bias.
+        scored = (self.shown or self.values.get("bias", "fitted") != "fitted") and not self.rough
+        blur = (10 if scored else 1000) * self.tolerance
+        return then(solve(problem, None if start is None else start * ends, tolerance, blur), read)
 
 
 def _carried_over(old: Dual, ids: Ints, signs: Floats) -> Floats | None:
