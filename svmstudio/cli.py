@@ -7,7 +7,7 @@ import multiprocessing
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from svmstudio import __version__
@@ -116,7 +116,7 @@ def _predict(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> Itera
 def _run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> Iterable[str]:
     """Run a project's comparisons and selections again, and write its report."""
     from svmstudio.engine.steps import run
-    from svmstudio.jobs import pool
+    from svmstudio.jobs import cluster, pool
     from svmstudio.project.project import Project, examine, rerun
     from svmstudio.project.storage.files import load
     from svmstudio.ui.app import application
@@ -130,10 +130,16 @@ def _run(parser: argparse.ArgumentParser, arguments: Sequence[str]) -> Iterable[
         metavar="FILE",
         help=".html or .pdf; by default HTML beside the project",
     )
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="send the work to a Dask cluster")
     options = parser.parse_args(arguments)
     path = options.output or options.project.with_suffix(".html")
     with _about(options.project):
-        project = run(rerun(run(load(options.project, Project)), pool.spread))
+        project = run(load(options.project, Project))
+    workers = (
+        cluster.connected(options.scheduler) if options.scheduler else nullcontext(pool.spread)
+    )
+    with workers as spread:
+        project = run(rerun(project, spread))
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     application()
     with _about(path, "could not be saved"):

@@ -90,8 +90,9 @@ def test_sparse_input_gives_the_dense_answer(estimator, kernel, d):
 
 
 def test_ovp_changes_only_the_intercept():
-    x, y = datasets.make_classification(300, 5, weights=[0.9], class_sep=0.6, random_state=1)
+    x, y = datasets.make_classification(300, 5, weights=[0.9], class_sep=1.0, random_state=1)
     plain, shifted = SVC(kernel="linear").fit(x, y), OVPSVC(kernel="linear").fit(x, y)
+    assert abs(plain.coef_).max() > 0.1
     assert shifted.shift_[0] > 0.1
     assert shifted.coef_ == pytest.approx(plain.coef_)
     assert shifted.intercept_ == pytest.approx(plain.intercept_ + shifted.shift_)

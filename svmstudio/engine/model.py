@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from svmstudio.engine.arrays import Floats, Ints, Matrix, is_dense
 from svmstudio.engine.bias import Scored, needs_held_out, shift_bias
+from svmstudio.engine.capacity import require_room
 from svmstudio.engine.evaluation.folds import stratified_folds
 from svmstudio.engine.kernels import KERNELS, Kernel, fit_kernel
 from svmstudio.engine.kernels.formula import DotProductKernel
@@ -113,6 +114,7 @@ def task_for(
 ) -> tuple[Preparation, Task]:
     """The rows prepared, with the kernel's automatic settings learned from them."""
     values = held.values if held else spec.resolved(context or samples.context)
+    require_room(samples, values)
     preparation = (
         held.preparation if held else Preparation.learn(values, _narrowed(samples, spec.columns))
     )

@@ -34,6 +34,13 @@ class Report(Generic[T]):
     result: T | None = None  # unfinished unless the state is DONE
     fraction: float = 0.0
     error: Exception | None = None
+    seconds: float = 0.0  # that it has run for
+
+    @property
+    def seconds_left(self) -> float | None:
+        """Once there is enough to go by."""
+        known = self.state == State.RUNNING and self.seconds > 1 and self.fraction > 0.01
+        return self.seconds * (1 / self.fraction - 1) if known else None
 
 
 class Lane(Generic[T]):
@@ -126,7 +133,7 @@ class Lane(Generic[T]):
             superseded = number < self._newest and now - began >= self._patience
             if superseded or now - reported >= _REPORT_SECONDS:
                 result = progress.preview() if progress.preview else None
-                self._send(Report(number, State.RUNNING, result, fraction))
+                self._send(Report(number, State.RUNNING, result, fraction, seconds=now - began))
                 reported = perf_counter()
             if superseded:
                 return None

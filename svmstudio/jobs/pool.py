@@ -4,7 +4,7 @@ would neither use all the cores nor leave the canvas live."""
 import multiprocessing
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from itertools import count, islice
@@ -48,23 +48,31 @@ def shut_down() -> None:
 def spread(pieces: Sequence[Work]) -> Results:
     """Closing the generator stops the pieces at their next pause."""
     executor, wanted, batch = start(), _wanted, next(_batches)
-    waiting, running = enumerate(pieces), dict[Future[Any], int]()
     wanted[batch % _SLOTS] = batch
     try:
-        while True:
-            # Only a few wait at a time, so that two batches share the workers.
-            for index, piece in islice(waiting, 2 * native.CORES - len(running)):
-                running[executor.submit(_work, piece, batch)] = index
-            if not running:
-                return
-            for future in wait(running, _PAUSE, FIRST_COMPLETED).done:
-                yield running.pop(future), future.result()
-            yield None
+        yield from a_few_at_a_time(
+            lambda piece: executor.submit(_work, batch, piece), 2 * native.CORES, pieces
+        )
     except BrokenProcessPool as error:
         shut_down()
         raise MemoryError from error  # which is why the system ends a worker
     finally:
         wanted[batch % _SLOTS] = 0
+
+
+def a_few_at_a_time(
+    submit: Callable[[Work], Future[Any]], most: int, pieces: Sequence[Work]
+) -> Results:
+    """So that two batches share the workers, and few copies of the rows wait in a queue."""
+    waiting, running = enumerate(pieces), dict[Future[Any], int]()
+    while True:
+        for index, piece in islice(waiting, most - len(running)):
+            running[submit(piece)] = index
+        if not running:
+            return
+        for future in wait(running, _PAUSE, FIRST_COMPLETED).done:
+            yield running.pop(future), future.result()
+        yield None
 
 
 def _begin(wanted: Any) -> None:
@@ -89,7 +97,7 @@ def _load() -> None:
     import svmstudio.engine.evaluation.trial  # noqa: F401
 
 
-def _work(piece: Work, batch: int) -> Any:
+def _work(batch: int, piece: Work) -> Any:
     steps = piece()
     try:
         while _wanted[batch % _SLOTS] == batch:

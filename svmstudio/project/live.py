@@ -42,6 +42,7 @@ class LiveModel:
         self.problem = ""  # why there is no fit
         self.fraction: float | None = None  # of a slow fit
         self.score_fraction: float | None = None  # of a slow cross-validation
+        self.seconds_left: float | None = None  # of either
         self.stopped = False
         self._data, self._spec = Dataset(), ModelSpec()
         self._held_out: tuple[object, Scored] | None = None
@@ -151,6 +152,7 @@ class LiveModel:
     def _fitted(self, report: Report[Analysis]) -> None:
         newest = self._fits.is_newest(report)
         self.fraction = report.fraction if report.state == State.RUNNING else None
+        self.seconds_left = report.seconds_left
         if report.result is not None:
             self._analysis = report.result
             self._draw(QUICK)
@@ -183,6 +185,7 @@ class LiveModel:
         if report.result is not None and self._analysis is not None:
             self._held_out = self._analysis.model.fit, report.result.scored
         self.score_fraction = report.fraction if report.state == State.RUNNING else None
+        self.seconds_left = report.seconds_left
         self.score_problem = explain(report.error) if report.error else ""
         self._tell(Change.STATUS)
 

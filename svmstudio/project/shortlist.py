@@ -10,6 +10,7 @@ import numpy as np
 from svmstudio.data.dataset import Dataset
 from svmstudio.engine.arrays import Floats, Ints, dense
 from svmstudio.engine.batch import Spread
+from svmstudio.engine.capacity import require_room
 from svmstudio.engine.evaluation.folds import FOLDS, stratified_folds
 from svmstudio.engine.evaluation.protocols import Splits
 from svmstudio.engine.evaluation.record import Record
@@ -133,6 +134,7 @@ def shortlist(
     data: Dataset, recipe: Recipe, spread: Spread, pruned: bool = False
 ) -> Steps[Shortlist]:
     samples = data.training_samples(recipe.goal)
+    require_room(samples, recipe.ranker.resolved(samples.context), CORES)
     ground = lay_ground(samples, recipe)[1]
     points = np.pad(coordinates(ground.samples.x, 2), ((0, 0), (0, int(len(ground.sources) < 2))))
     plane = points, Sampler.of(ground.samples, points, recipe.values["share"])

@@ -11,6 +11,7 @@ from svmstudio.data.dataset import Dataset
 from svmstudio.data.words import counted, listed, quoted
 from svmstudio.engine.arrays import Ints
 from svmstudio.engine.batch import Spread, Work
+from svmstudio.engine.capacity import require_room
 from svmstudio.engine.evaluation.folds import Split, stratified_folds
 from svmstudio.engine.evaluation.learning import LearningCurves, learning_curves
 from svmstudio.engine.evaluation.measures import usual_aim
@@ -19,6 +20,7 @@ from svmstudio.engine.evaluation.record import Record
 from svmstudio.engine.evaluation.significance import Permutations, permutation_test
 from svmstudio.engine.evaluation.trial import Entrant, Trial, guess, trial
 from svmstudio.engine.evaluation.tuning import Method
+from svmstudio.engine.native import CORES
 from svmstudio.engine.parameters import SettingError, Values
 from svmstudio.engine.samples import Goal, Samples
 from svmstudio.engine.spec import ModelSpec
@@ -217,6 +219,8 @@ def _planned(study: Study, subject: Subject, data: Dataset) -> Part:
         if GROUP.name in study.protocol:
             samples = replace(samples, groups=_groups(data, study.protocol[GROUP.name]))
         splits = splits_for(samples, study.protocol, study.seed, part.given)
+        for entrant in entrants:
+            require_room(samples, entrant.spec.resolved(samples.context), CORES)
     except SettingError as error:
         return replace(part, problem=str(error))
     foreign = "Its features were picked in the open table." * (not subject.own)

@@ -1,5 +1,6 @@
 """The solver's status, and the progress of slow work with a button to stop it."""
 
+import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
@@ -75,11 +76,7 @@ class StatusBar(QStatusBar):
         for widget in (self.work, self._work_bar, self.cancel):
             widget.setVisible(task is not None)
         if task is not None:
-            left = task.seconds_left
-            self.work.setText(
-                task.title
-                + ("" if left is None else f"  ·  {left // 60:.0f}:{int(left) % 60:02} left")
-            )
+            self.work.setText(task.title + _left(task.seconds_left))
             self._work_bar.setValue(round(100 * task.fraction))
 
     def refresh(self) -> None:
@@ -87,7 +84,7 @@ class StatusBar(QStatusBar):
         text, good = _describe(live)
         if live.fraction is None and live.score_fraction is not None:
             text += "  ·  cross-validating"
-        self.solver.setText(text)
+        self.solver.setText(text + _left(None if fraction is None else live.seconds_left))
         c = colours()
         look = {
             True: ("check-circle", c.good),
@@ -101,6 +98,13 @@ class StatusBar(QStatusBar):
         self._bar.setVisible(fraction is not None)
         self.stop.setVisible(fraction is not None)
         self.resume.setVisible(any(each.stopped for each in self.models.shown))
+
+
+def _left(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    count, unit = (seconds / 60, "min") if seconds >= 90 else (seconds, "s")
+    return f"  ·  about {math.ceil(count):,} {unit} left"
 
 
 def _describe(live: LiveModel) -> tuple[str, bool | None]:

@@ -1,7 +1,6 @@
 """Background work that the status bar shows, with its progress and a way to cancel it."""
 
 from collections.abc import Callable
-from time import perf_counter
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -14,7 +13,8 @@ class Task(QObject):
 
     def __init__(self, name: str, post: Post) -> None:
         super().__init__()
-        self.title, self.fraction, self._began = "", 0.0, 0.0
+        self.title, self.fraction = "", 0.0
+        self.seconds_left: float | None = None
         self._lane: Lane[Any] = Lane(name, post, self._receive)
         self._listener: Callable[[Report[Any]], None] = lambda _: None
 
@@ -22,20 +22,10 @@ class Task(QObject):
     def busy(self) -> bool:
         return self._lane.busy
 
-    @property
-    def seconds_left(self) -> float | None:
-        spent = perf_counter() - self._began
-        return spent * (1 / self.fraction - 1) if spent > 1.5 and self.fraction > 0.01 else None
-
     def start(self, title: str, job: Job[Any], listener: Callable[[Report[Any]], None]) -> None:
         """Any earlier job is dropped."""
         self._lane.discard()
-        self.title, self.fraction, self._began, self._listener = (
-            title,
-            0.0,
-            perf_counter(),
-            listener,
-        )
+        self.title, self.fraction, self.seconds_left, self._listener = title, 0.0, None, listener
         self._lane.submit(job)
         self.changed.emit()
 
@@ -52,5 +42,6 @@ class Task(QObject):
 
     def _receive(self, report: Report[Any]) -> None:
         self.fraction = report.fraction if report.state == State.RUNNING else 0.0
+        self.seconds_left = report.seconds_left
         self._listener(report)
         self.changed.emit()

@@ -6,6 +6,7 @@ from svmstudio.engine.kernels import KERNELS, fit_kernel, kernel_choice
 from svmstudio.engine.kernels.base import grid_points
 from svmstudio.engine.kernels.factor import factorise, positive_part
 from svmstudio.engine.kernels.gaussian import Gaussian
+from svmstudio.engine.kernels.loops import finished
 from svmstudio.engine.parameters import resolve
 from svmstudio.engine.steps import run
 from tests.awkward import kernel_matrix
@@ -51,8 +52,12 @@ def test_the_grid_shortcut_equals_point_by_point(key):
 
 def test_the_compiled_exponential_is_accurate_over_its_range():
     x = np.sqrt(np.linspace(0, 200, 5000))[:, None]
-    values = Gaussian(1.0).block(x, np.arange(1), x, np.arange(len(x)))[0]
-    assert values == pytest.approx(np.exp(-(x[:, 0] ** 2)), rel=2e-15, abs=0)
+    squares, values = x[:, 0] ** 2, np.empty(len(x))
+    finished(Gaussian(1.0).formula, squares, values, 1.0, 0.0)
+    assert values == pytest.approx(np.exp(-squares), rel=2e-15, abs=0)
+    # The Gaussian's own loop rounds its exponent once more, as multiplying by γ would.
+    own = Gaussian(1.0).block(x, np.arange(1), x, np.arange(len(x)))[0]
+    assert (abs(own / np.exp(-squares) - 1) <= 2.3e-16 * (3 + squares)).all()
 
 
 @pytest.mark.parametrize(("gamma", "low_rank"), [(0.2, True), (200.0, False)])

@@ -153,10 +153,11 @@ def test_a_slow_fit_runs_in_the_background_and_can_be_stopped_and_resumed(user, 
     status = user.window.status
     monkeypatch.setattr(analysis, "fit_model", endless)
     user.set("C", 1000)
-    wait_until(status.stop.isVisible)
+    wait_until(lambda: status.solver.text().endswith(" s left"))
     user.press(status.stop)
     user.settle()
     assert status.solver.text().startswith("Stopped")
+    assert "left" not in status.solver.text()
     assert user.explore.readout.training.figure.text() == "–"
     assert threading.main_thread() not in threads
     monkeypatch.undo()

@@ -8,11 +8,13 @@ import numpy as np
 
 from svmstudio.engine.arrays import Floats
 from svmstudio.engine.batch import Spread, in_turn
+from svmstudio.engine.capacity import require_room
 from svmstudio.engine.evaluation.folds import FOLDS, Split, stratified_folds
 from svmstudio.engine.evaluation.grid import Axis, usual_axes
 from svmstudio.engine.evaluation.lines import FAILED, score_lines
 from svmstudio.engine.evaluation.measures import usual_aim
 from svmstudio.engine.model import selected
+from svmstudio.engine.native import CORES
 from svmstudio.engine.parameters import SettingError
 from svmstudio.engine.samples import Samples
 from svmstudio.engine.spec import ModelSpec
@@ -59,6 +61,7 @@ class Search:
 def search(
     samples: Samples, spec: ModelSpec, method: Method, seed: int = 0, spread: Spread = in_turn
 ) -> Steps[Search]:
+    require_room(samples, spec.resolved(samples.context), 1 if spread is in_turn else CORES)
     axes, aim = method.axes, method.aim or usual_aim(spec.goal)
     if not (axes and all(axis.values for axis in axes)):
         narrowed, plain = yield from selected(samples, spec)

@@ -15,7 +15,7 @@ from svmstudio.engine.steps import Progress, Stage, in_steps
 # A row is explained once its residual is this share of its own K_ii.
 _EXACT, _ROUGH = 1e-10, 1e-5
 _MOST_COLUMNS = 2500
-_MOST_VALUES = 4e7
+_MOST_VALUES = 3e7
 _CANDIDATES = 128
 
 

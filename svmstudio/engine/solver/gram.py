@@ -18,6 +18,7 @@ from svmstudio.engine.steps import Stage, in_steps
 N = TypeVar("N", bound=np.generic)
 
 _STORED_ROWS = 5000  # a matrix this size takes 200 MB
+_MADE_DENSE = 2e7  # cells of a sparse table that is quicker dense
 _NARROW = 24  # features up to which a Gaussian's lines are best made one at a time
 _CACHED = 400_000  # bytes of rows that stay in the processor's cache meanwhile
 
@@ -214,6 +215,8 @@ def gram_of(kernel: Kernel, x: Matrix) -> Stage[Gram]:
     """The cheapest form of k(x, x) to solve with. It is stored only for few and costly rows."""
     n, d = x.shape
     linear = isinstance(kernel, Linear)
+    if not (linear or is_dense(x)) and d <= _width(x) and n * d <= _MADE_DENSE:
+        x = dense(x)
     if n > _STORED_ROWS or (d <= min(n, max(n / 4, 64), 400) if linear else kernel.cost(d) <= 272):
         return FactorGram.of(x) if linear else KernelGram.of(kernel, x)
     rows = np.arange(n)

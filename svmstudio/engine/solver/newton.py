@@ -23,7 +23,8 @@ from svmstudio.engine.steps import Stage, relay
 _NARROWING = 5.0
 _STAGES = 30
 _STEPS = 30
-_DIRECT = 1500  # unknowns up to which the Newton system is factored
+_SAMPLE = 8000  # rows
+DIRECT = 1500  # unknowns up to which the Newton system is factored
 
 
 def newton_screen(state: Iterate, z: Matrix) -> Rounds:
@@ -34,10 +35,13 @@ def newton_screen(state: Iterate, z: Matrix) -> Rounds:
     theta = np.zeros(d + len(problem.totals))  # w, then b for each group
     everything = np.arange(len(lo))
     whole = _Design(z, state.edges(everything) if problem.totals else None)
-    pull = whole.transposed(beta)
-    t = problem.p.copy()
-    width = first = 2 * max(np.abs(t).max(), np.abs(z @ pull[:d]).max())
-    rows = everything
+    pull, t, rows = whole.transposed(beta), problem.p.copy(), everything
+    width = first = 2 * float(max(np.abs(t).max(), pull.any() and np.abs(z @ pull[:d]).max()))
+    if first and (size := max(_SAMPLE, 200 * d, len(lo) // 40)) < len(lo) / 3:
+        yield from _on_a_sample(state, whole, theta, size, first)
+        t, width = whole.times(theta) + problem.p, first / _NARROWING**2
+        beta = np.clip((lo + hi) / 2 - t * (hi - lo) / width, lo, hi)
+        pull, rows = whole.transposed(beta), (np.abs(t) < 2.5 * width).nonzero()[0]
     for _ in range(_STAGES):
         if not width > 1e-8 * first:
             break
@@ -53,14 +57,29 @@ def newton_screen(state: Iterate, z: Matrix) -> Rounds:
         error = -slack.min()
         if error < 1e-7 * first:
             break
-        if error <= 2 * width:  # otherwise rows left out have come into play: repeat the stage
-            width /= _NARROWING
+        # Where rows that were left out have come into play, the stage is repeated with them.
+        width = width / _NARROWING if error <= 2 * width else min(max(width, error / 4), first)
         rows = (slack < 2 * width).nonzero()[0]
     if np.isfinite(beta).all():
         rival = Iterate(problem, state.beta, state.f)
         yield from rival.reset(feasible(problem, beta, t))
         if rival.objective < state.objective:
             state.adopt(rival)
+
+
+def _on_a_sample(
+    state: Iterate, whole: "_Design", theta: Floats, size: int, width: float
+) -> Rounds:
+    """The widest stages, in place, with each row of a sample standing for many."""
+    problem, n = state.problem, len(state.beta)
+    rows = np.sort(np.random.default_rng(0).choice(n, size, replace=False))
+    part = yield from relay(whole.take(rows), lambda _: state)
+    lo, hi = n / size * problem.lo[rows], n / size * problem.hi[rows]
+    demand = np.concatenate([np.zeros(whole.d), problem.totals])
+    for own in (width, width / _NARROWING):
+        ramps = np.array([(lo + hi) / 2, (hi - lo) / own, lo, hi])
+        t = part.times(theta) + problem.p[rows]
+        yield from _stage(state, part, theta, t, ramps, demand, own)
 
 
 class _Design:
@@ -90,7 +109,7 @@ class _Design:
 
     def solve(self, slopes: Floats, ridge: Floats, right: Floats) -> Stage[Floats]:
         """(AᵀDA + diag(ridge))⁻¹ right, where A is this design and D = diag(slopes)."""
-        if not is_dense(self.z) or len(right) > _DIRECT:
+        if len(right) > DIRECT:
             from scipy.sparse.linalg import LinearOperator, cg  # slow to import, seldom needed
 
             def apply(v: Floats) -> Floats:
@@ -99,7 +118,10 @@ class _Design:
             operator = LinearOperator((len(right), len(right)), apply, dtype=float)
             return np.asarray(cg(operator, right, rtol=1e-3, maxiter=50)[0])
         d, matrix = self.d, np.diag(ridge)
-        matrix[:d, :d] += yield from cross_product(self.z, np.sqrt(slopes))
+        if is_dense(self.z):
+            matrix[:d, :d] += yield from cross_product(self.z, np.sqrt(slopes))
+        else:
+            matrix[:d, :d] += (self.z.T @ self.z.multiply(slopes[:, None])).toarray()
         for g, span in enumerate(self.spans, d):
             matrix[g, :d] = matrix[:d, g] = slopes[span] @ self.z[span]
             matrix[g, g] += slopes[span].sum()

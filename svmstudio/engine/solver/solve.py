@@ -8,12 +8,14 @@ from functools import cached_property, partial
 import numpy as np
 
 from svmstudio.engine import native
-from svmstudio.engine.arrays import Floats, Ints, no_rows
+from svmstudio.engine.arrays import Floats, Ints, is_dense, no_rows
+from svmstudio.engine.solver.coordinates import coordinate_screen
 from svmstudio.engine.solver.face import face_step
 from svmstudio.engine.solver.finish import MOST_FREE, choose_block, solve_block
 from svmstudio.engine.solver.gram import FactorGram
+from svmstudio.engine.solver.headway import Headway
 from svmstudio.engine.solver.iterate import EPSILON, Iterate, Rounds, feasible
-from svmstudio.engine.solver.newton import newton_screen
+from svmstudio.engine.solver.newton import DIRECT, newton_screen
 from svmstudio.engine.solver.problem import TOLERANCE, Outcome, Problem, Solution, Status
 from svmstudio.engine.solver.single import sharpen
 from svmstudio.engine.solver.smo import smo_screen
@@ -34,14 +36,9 @@ def solve(
 
     `blur` is the error allowed in the gradient of rows that are far from any violation.
     """
-    solver = _Solver(problem, tolerance)
-    first = fraction = 0.0
+    solver, headway = _Solver(problem, tolerance), Headway(tolerance)
     for state in solver.rounds_from(start, blur):
-        violation = state.survey.violation
-        first = max(first, violation)
-        if first > violation > tolerance:
-            fraction = max(fraction, math.log(first / violation) / math.log(first / tolerance))
-        yield Progress(fraction, partial(solver.solution, state, Outcome.STOPPED))
+        yield Progress(headway.of(state), partial(solver.solution, state, Outcome.STOPPED))
     if solver.state.survey.violation > solver.tolerance:
         return solver.solution(solver.state, Outcome.NOT_CONVERGED)
     best = Outcome.OPTIMAL if problem.gram.definite else Outcome.LOCAL_OPTIMUM
@@ -64,18 +61,18 @@ class _Solver:
         self.asked = self.tolerance = tolerance
         self.state = Iterate(problem, np.zeros(len(problem.p)), problem.p)
         self.largest = float(np.abs(problem.gram.diagonal).max())
-        self.rounds = self.calls = 0
-        self.newton_tried = False
+        self.rounds = self.calls = self.screened = 0
 
     def rounds_from(self, start: Floats | None, blur: float = 0.0) -> Rounds:
         problem, single = self.problem, self._is_worth_single and self.problem.gram.single
         if single:
             self.state = Iterate(replace(problem, gram=single[0]), self.state.beta, problem.p)
         state = self.state
-        yield from state.reset(self._tidy(state.beta if start is None else start))
+        if start is not None or any(problem.totals):
+            yield from state.reset(self._tidy(state.beta if start is None else start))
         if start is not None and state.objective > 0 and not any(problem.totals):
             start = None  # worse than β = 0
-            yield from state.reset(feasible(problem, np.zeros(len(problem.p))))
+            yield from state.reset(np.zeros(len(problem.p)))
         if single:
             widest = (problem.hi - problem.lo).max()  # no finer than the rounding that it magnifies
             yield from self._smo(state, max(self.tolerance, 50 * single[1] * widest))
@@ -125,10 +122,15 @@ class _Solver:
 
     def _screen(self) -> Rounds:
         state, gram = self.state, self.state.problem.gram
-        if isinstance(gram, FactorGram) and not self.newton_tried:
-            self.newton_tried = True
-            yield from newton_screen(state, gram.z)
-            return
+        self.screened += 1
+        if isinstance(gram, FactorGram):
+            by_coordinates = not is_dense(gram.z) and gram.z.shape[1] > DIRECT
+            if self.screened == by_coordinates:
+                yield from coordinate_screen(state, gram.z, self.tolerance / 2)
+                return
+            if self.screened == 1 + by_coordinates:
+                yield from newton_screen(state, gram.z)
+                return
         single = self.rounds == 1 and self._is_worth_single and gram.single
         if not single:
             yield from self._smo(state, self.tolerance / 2)

@@ -127,6 +127,10 @@ def _cholesky(matrix: Floats, ridge: Floats | float) -> Stage[Floats]:
     return cholesky(matrix)
 
 
+def _about(centre: Floats, w: Floats, level: float) -> Function:
+    return Function(w, float(level - w @ centre), float(np.linalg.norm(w)))
+
+
 @dataclass(frozen=True, eq=False)
 class _OnFeatures(Anchor):
     """Centring the rows on their weighted mean separates b from w."""
@@ -148,9 +152,6 @@ class _OnFeatures(Anchor):
         matrix = yield from cross_product(near)
         return cls(features, weights, ridge, centre, near, (yield from _cholesky(matrix, ridge)))
 
-    def _function(self, w: Floats, level: float) -> Function:
-        return Function(w, float(level - w @ self.centre), float(np.linalg.norm(w)))
-
     def fit(self, targets: Floats) -> tuple[Function, Floats, float]:
         root, level = np.sqrt(self.weights), float(self.weights @ targets / self.weights.sum())
         wanted = root * (targets - level)
@@ -159,7 +160,7 @@ class _OnFeatures(Anchor):
             self.lower, (wanted - self.near @ w) @ self.near - self.ridge * w
         )
         error = float(np.abs(self.near @ remainder / root).max())
-        return self._function(w, level), self.near @ w / root + level, error
+        return _about(self.centre, w, level), self.near @ w / root + level, error
 
     def pushed_by(self, others: Ints) -> Stage[tuple[Gram, Callable[[Floats], Function]]]:
         whiten, unit = (yield from inverse(self.lower)).T, self.weights.sum() ** -0.5
@@ -170,9 +171,11 @@ class _OnFeatures(Anchor):
 
         z = yield from built((len(others), len(self.centre) + 1), whitened, whiten.size)
 
+        centre = self.centre  # so that `read` does not keep the rows in memory
+
         def read(beta: Floats) -> Function:
             pull = beta @ z
-            return self._function(whiten @ pull[:-1], pull[-1] * unit)
+            return _about(centre, whiten @ pull[:-1], pull[-1] * unit)
 
         return (yield from gram_of(Linear(), z)), read
 

@@ -49,7 +49,11 @@ class Task:
     @cached_property
     def _centre(self) -> Floats | None:
         x = self.samples.x
-        return x.mean(axis=0) if isinstance(self.kernel, Linear) and is_dense(x) else None
+        if not (isinstance(self.kernel, Linear) and is_dense(x)):
+            return None
+        some = x[:: 1 + len(x) // 1000]
+        near = x.size > 1e6 and (np.abs(some.mean(axis=0)) <= some.std(axis=0)).all()
+        return None if near else x.mean(axis=0)  # a large table is not copied for nothing
 
     @cached_property
     def centred(self) -> Matrix:

@@ -138,6 +138,7 @@ def _hinge(space: Space, key: Dial, own: Mask, weights: Floats) -> Steps[tuple[D
     others, task = (~own).nonzero()[0], space.task
     anchor = yield from space.anchor(own.nonzero()[0], weights[own], task.values["ridge"])
     gram, read = yield from anchor.pushed_by(others)
+    del anchor  # which may be as large as the problem
     ones = np.ones(len(others))
     steps = task.solve(key, gram, others, -ones, weights[others], ones)
     return (yield from then(steps, lambda dual: (dual, read(dual.beta))))
