@@ -195,7 +195,7 @@ def _with_trial(part: Part, at: int, number: int, found: Trial | str) -> Part:
     new = (
         replace(old, problem=found)
         if isinstance(found, str)
-        else replace(old, trials={**old.trials, number: found})
+        else replace(old, trials=dict(sorted({**old.trials, number: found}.items())))
     )
     return replace(part, records=(*part.records[:at], new, *part.records[at + 1 :]))
 

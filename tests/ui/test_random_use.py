@@ -1,70 +1,76 @@
-"""Seeded random use: nothing raises, and the result is a cold fit's."""
+"""Seeded random use of the whole window. `--actions 20000 -s` is the long run."""
 
-import numpy as np
+import gc
+import threading
+
+import psutil
 import pytest
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QSlider
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication, QDialog
 
 from svmstudio.engine.steps import run
 from svmstudio.project.analysis import analyse
-from svmstudio.ui.selftest.driver import LEFT, Mouse, wait_until
+from svmstudio.ui.folders import keep_in
+from svmstudio.ui.selftest.driver import Driver
+from svmstudio.ui.theme import theme
+from svmstudio.ui.window import MainWindow
+from tests.ui.random_user import RandomUser
 
-SKIPPED = "Digits", "Leukaemia", "Export a Figure"  # slow, or modal
-
-
-def act(user, rng):
-    def any_of(kind):
-        found = [w for w in user.explore.findChildren(kind) if w.isVisible() and w.isEnabled()]
-        found = [w for w in found if w.property("text") not in SKIPPED]
-        return found[rng.integers(len(found))] if found else None
-
-    def within(widget):
-        return QPointF(*rng.random(2) * widget.size().toTuple())
-
-    match rng.integers(8):
-        case 0 | 1:
-            QTest.mouseClick(any_of(QAbstractButton), LEFT)
-        case 2 | 3:
-            box = any_of(QComboBox)
-            index = int(rng.integers(max(box.count(), 1)))
-            if box.count() and box.model().index(index, 0).flags() & Qt.ItemFlag.ItemIsEnabled:
-                box.setCurrentIndex(index)
-                box.activated.emit(index)
-        case 4:
-            if (slider := any_of(QSlider)) and slider.accessibleName() != "Points":  # stays quick
-                Mouse(slider).drag(within(slider), within(slider), steps=2)
-        case 5:
-            if (strip := user.explore.details.bias.strip).isVisible():
-                Mouse(strip.viewport()).drag(within(strip), within(strip), steps=2)
-        case _:
-            user.mouse().drag(within(user.canvas), within(user.canvas), steps=3)
-    # What is on show decides the next action, so a seed repeats only if the fits have arrived.
-    user.window.pages.tuner.task.discard()  # it has its own tests, and can be slow
-    wait_until(lambda: not user.window.pages.files.task.busy)
-    shown = user.window.models.shown
-    wait_until(
-        lambda: all(
-            live.current or (not live.fitting and (live.problem or live.hint)) for live in shown
-        )
-    )
-    user.explore.tell("")
+SEEDS, A_WINDOW, A_CHECK = 4, 250, 50  # the last two are numbers of actions
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_random_use(user, seed, monkeypatch):
-    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: ("", ""))
-    rng = np.random.default_rng(seed)
-    user.explore.bench.random = rng
-    for _ in range(6):
-        for _ in range(30):
-            act(user, rng)
-        user.settle()
-        assert not user.editor.in_gesture
-        for live, spec in zip(user.window.models.shown, user.editor.document.models, strict=True):
-            assert live.current or live.problem or live.hint
-            if live.current:
-                cold = run(analyse(user.data, spec, False, None)).results.values
-                assert live.analysis.results.values == pytest.approx(
-                    cold, abs=0.02 * (1 + abs(cold).max())
-                )
+def close_dialogs():
+    while isinstance(dialog := QApplication.activeModalWidget(), QDialog):
+        dialog.reject()
+
+
+def check_nothing_is_stale(user):
+    close_dialogs()
+    for task in user.window.tasks:
+        task.cancel()
+    for models in (user.window.models, user.window.pages.board.models):
+        if len(user.data) > 2000:
+            models.stop()
+    user.settle()
+    assert not user.editor.in_gesture
+    for live, spec in zip(user.window.models.shown, user.editor.document.models, strict=True):
+        assert live.current or live.problem or live.hint or live.stopped
+        assert live.current or live.score is None
+        if live.current and live.analysis.seconds < 0.5 and not spec.selector:
+            assert live.analysis.data is user.data
+            cold = run(analyse(user.data, spec, False, None)).results.values
+            near = pytest.approx(cold, abs=0.02 * (1 + abs(cold).max()))
+            assert live.analysis.results.values == near
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_random_use(qtbot, tmp_path, caplog, request, seed):
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    keep_in(tmp_path / "own")
+    someone, sizes = RandomUser(tmp_path, seed), []
+    someone.watch.start()
+    request.addfinalizer(someone.watch.stop)
+    request.addfinalizer(lambda: print("Last actions:", *someone.trail, sep="\n  "))
+    request.addfinalizer(lambda: (theme().present(False), theme().use("system")))
+    for _ in range(request.config.getoption("--actions") // SEEDS // A_WINDOW):
+        user = Driver(MainWindow())
+        user.explore.bench.random = someone.random
+        try:
+            for action in range(A_WINDOW):
+                someone.act(user.window)
+                if action % A_CHECK == A_CHECK // 2:
+                    check_nothing_is_stale(user)
+                assert not caplog.get_records("call")
+        finally:
+            close_dialogs()
+            user.close()  # with whatever is running
+        del user
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+        names = [thread.name for thread in threading.enumerate()]
+        assert not [name for name in names if name.startswith("svmstudio") and "core" not in name]
+        sizes.append((psutil.Process().memory_info().rss // 10**6, len(QApplication.allWidgets())))
+    print("After each window, MB and widgets:", sizes)
+    if later := sizes[len(sizes) // 2 : -1]:
+        assert sizes[-1][0] < later[0][0] + 150
+        assert sizes[-1][1] <= later[0][1]

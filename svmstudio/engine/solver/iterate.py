@@ -143,7 +143,7 @@ def feasible(problem: Problem, start: Floats, gradient: Floats | None = None) ->
     Free variables give way first, those of smallest K_ii before others, since that disturbs the
     gradient least. A mismatch of rounding size never takes a variable off its bound.
     """
-    beta = np.clip(start, problem.lo, problem.hi)
+    beta = np.minimum(np.maximum(start, problem.lo), problem.hi)
     for span, total in zip(problem.spans, problem.totals, strict=False):
         part, lo, hi = beta[span], problem.lo[span], problem.hi[span]
         missing = total - part.sum()

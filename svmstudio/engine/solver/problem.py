@@ -2,6 +2,8 @@
 
     minimise ½ βᵀKβ + pᵀβ   subject to   lo ≤ β ≤ hi,   the sum of β over each group fixed
 
+Every box holds 0.
+
 With f = Kβ + p, the KKT violation is LIBSVM's: within a group, the largest f among variables that
 can fall minus the smallest f among those that can rise.
 """
