@@ -5,6 +5,7 @@ python dev.py test [PYTEST ARGUMENTS]
 python dev.py check
 python dev.py bench [GROUP ...] [--json]
 python dev.py package [--bundle-only] [--test]
+python dev.py pictures
 """
 
 import ctypes
@@ -101,6 +102,7 @@ def main() -> int:
         "test": [[PYTHON, "-m", "pytest", *(rest or ["--numprocesses=auto", "--maxprocesses=4"])]],
         "bench": [[PYTHON, "-m", "benchmarks", *rest]],
         "package": [[PYTHON, "packaging/build.py", *rest]],
+        "pictures": [[PYTHON, "packaging/pictures.py"]],
         "check": [
             [PYTHON, "-m", "ruff", "check"],
             [PYTHON, "-m", "ruff", "format", "--check"],

@@ -14,6 +14,7 @@ def pytest_sessionfinish():
 
 def pytest_addoption(parser):
     parser.addoption("--awkward", type=int, default=240, help="how many awkward problems to solve")
+    parser.addoption("--mutations", type=int, default=150, help="of each kind of file")
     parser.addoption("--actions", type=int, default=1000, help="of the random user")
 
 

@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
@@ -10,19 +10,19 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.data.dataset import DataError
+from svmstudio.data.dataset import DataError, Dataset
 from svmstudio.data.export import replacing
 from svmstudio.data.matching import read_new_rows
 from svmstudio.data.numbers import written
 from svmstudio.data.source import Source
 from svmstudio.data.words import as_text, counted, made_distinct
-from svmstudio.engine.arrays import Floats, Matrix, dense
+from svmstudio.engine.arrays import Floats, Matrix, dense, is_dense
 from svmstudio.engine.evaluation.measures import auc, class_scores
 from svmstudio.engine.evaluation.record import wilson
 from svmstudio.engine.evaluation.scores import Confusion, Residuals, percent
 from svmstudio.engine.rules import NONE
 from svmstudio.engine.samples import Goal
-from svmstudio.engine.steps import Progress, Stage, in_steps
+from svmstudio.engine.steps import Progress, Stage, in_steps, run
 from svmstudio.project.predictor import Predictor
 
 _MOST_SHEET_ROWS = 1_048_575
@@ -44,7 +44,25 @@ class Predictions:
 
 
 def predict(predictor: Predictor, source: Source) -> Stage[Predictions]:
-    data, truth, notes = yield from read_new_rows(source, predictor.template)
+    rows = yield from read_new_rows(source, predictor.template)
+    return (yield from _predict(predictor, source.name, *rows))
+
+
+def rehearse(predictor: Predictor) -> None:
+    """Raises unless a model from a file can predict, and score, a row for each of its classes."""
+    like = predictor.template
+    y = np.array([*like.classes][:3] * 2)
+    x = np.ones((len(y), len(like.features)))
+    x[:, [*like.levels]] = 0
+    truth: Any = (y, y) if predictor.goal == Goal.CLASSIFY else None
+    rows = replace(like, x=x if is_dense(like.x) else type(like.x)(x), y=y, ids=np.arange(len(y)))
+    with np.errstate(divide="raise", over="ignore", invalid="ignore"):
+        run(_predict(predictor, "", rows, truth, []))
+
+
+def _predict(
+    predictor: Predictor, name: str, data: Dataset, truth: Any, notes: list[str]
+) -> Stage[Predictions]:
     z, values = (
         predictor.preparation.apply(data.x),
         np.empty((len(predictor.surfaces.b), len(data))),
@@ -72,7 +90,7 @@ def predict(predictor: Predictor, source: Source) -> Stage[Predictions]:
         )
     names = made_distinct([*answers, "Row", *data.labels])
     first = dict(zip(names[len(answers) :], [data.ids + 1, *data.labels.values()], strict=True))
-    return Predictions(source.name, first | answers, metrics, notes)
+    return Predictions(name, first | answers, metrics, notes)
 
 
 def _unseen_categories(predictor: Predictor, x: Matrix) -> Any:

@@ -65,7 +65,9 @@ class ColumnList(QWidget):
     def _filter(self) -> None:
         found = np.full(len(self._names), not (wanted := self.search.text().strip().casefold()))
         for texts in (self._names, *self._more) if wanted else ():
-            found[len(found) - len(texts) :] |= [wanted in text.casefold() for text in texts]
+            found[len(found) - len(texts) :] |= np.array(
+                [wanted in text.casefold() for text in texts], bool
+            )
         self.grid.clearSelection()
         self._listed = found.nonzero()[0]
         self._show()

@@ -109,7 +109,7 @@ def curve_pen(role: Role, owner: int | None) -> QPen:
 def rendered(
     width: float, height: float, ratio: float, draw: Callable[[QPainter], object]
 ) -> QPixmap:
-    pixmap = QPixmap(math.ceil(width * ratio), math.ceil(height * ratio))
+    pixmap = QPixmap(*(max(1, math.ceil(side * ratio)) for side in (width, height)))
     pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import shiboken6
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
@@ -149,7 +150,12 @@ class RandomUser:
             QApplication.sendEvent(area, wheel)
         else:
             steps = self.any_of([0, 3])
-            Mouse(area, RIGHT if roll < 0.2 else LEFT).drag(start, end if steps else start, steps)
+            try:
+                Mouse(area, RIGHT if roll < 0.2 else LEFT).drag(
+                    start, end if steps else start, steps
+                )
+            except RuntimeError:
+                assert not shiboken6.isValid(area)  # a new result has replaced the plot
 
     def _tab(self, root):
         if (bar := self._find(root, QTabBar)) and bar.count():

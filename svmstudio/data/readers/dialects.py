@@ -64,7 +64,9 @@ def _geo(rows: list[Row], begin: int, given: Layout) -> Outline:
             for sample, cell in enumerate(cells):
                 key, _, value = cell.partition(":") if ":" in cell else (f"Line {line}", "", cell)
                 if value:
-                    traits.setdefault(key, [""] * len(cells))[sample] = value.strip()
+                    own = traits.setdefault(key, [])
+                    own += [""] * (len(cells) - len(own))
+                    own[sample] = value.strip()
         elif re.match("!Sample_(source_name|title|description)", name):
             others.append([name.removeprefix("!Sample_").removesuffix("_ch1"), *cells])
     extras = [*([key, *cells] for key, cells in traits.items()), *others]

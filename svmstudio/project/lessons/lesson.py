@@ -1,4 +1,4 @@
-"""A lesson, read from its file in resources/lessons. docs/developing.md describes the file."""
+"""A lesson, read from its file in resources/lessons. docs/architecture.md describes the file."""
 
 import operator
 import tomllib

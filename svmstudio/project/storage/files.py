@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from svmstudio.data.dataset import DataError
 from svmstudio.engine.steps import Stage
+from svmstudio.project.predictions import rehearse
 from svmstudio.project.predictor import Predictor
 from svmstudio.project.project import Project
 from svmstudio.project.storage import archive
@@ -27,6 +28,8 @@ def load(path: Path, cls: type[T]) -> Stage[T]:
     contents, arrays = yield from archive.read(path, _KINDS[cls])
     try:
         value: Any = Decoder(contents["objects"], arrays).decode(contents["root"])
+        if isinstance(value, Predictor):
+            rehearse(value)
     except (
         ArithmeticError,
         AttributeError,

@@ -2,6 +2,7 @@
 and a change to any needs a new version, with a migration from the old one."""
 
 from dataclasses import fields, is_dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -123,11 +124,14 @@ def _sound(value: Any) -> bool:
             set(np.flatnonzero(np.bincount(np.clip(value.y, 0, 10**6)))) <= set(value.classes)
             and value.y.min(initial=0) >= 0
         )
+        names = chain(value.features, value.classes.values(), *value.levels.values())
         return (
             shaped
             and known
             and all(len(each) == len(value.y) for each in rows)
             and all(coded)
+            and value.ignored.dtype.kind == "i"
+            and all(isinstance(name, str) for name in names)
             and _within(value.ignored, len(value.features))
         )
     if isinstance(value, Document):
@@ -141,6 +145,8 @@ def _sound(value: Any) -> bool:
         own, inputs = value.surfaces, len(value.preparation.sources)
         wide = not isinstance(own, surfaces.Expansions) or own.vectors.shape[1] == inputs
         near = value.novelty.rows.shape[1] == inputs
+        if isinstance(value.rule, rules.Votes) and len(own.b) > max(len(value.rule.dials), 1):
+            return False
         return wide and near and _within(value.preparation.sources, len(value.template.features))
     return True
 

@@ -1,5 +1,6 @@
 """Choose a plot and its size, see it, and save or copy it."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -22,12 +23,13 @@ _FORMATS = {
 
 
 class FigureDialog(QDialog):
-    def __init__(self, parent: QWidget, plots: list[QWidget]) -> None:
+    def __init__(self, parent: QWidget, plots: Callable[[], list[QWidget]]) -> None:
+        """`plots` gives those on show, which a fit that ends meanwhile may replace."""
         super().__init__(parent)
         self.setWindowTitle("Export a figure")
         self._plots, usual = plots, Size()
         self.which, self.preview, self.notice = ComboBox("Plot"), QLabel(), Notice()
-        self.which.addItems([plot.accessibleName() for plot in plots])
+        self.which.addItems([plot.accessibleName() for plot in plots()])
         self.preview.setFixedSize(*_PREVIEW)
         self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.boxes, self._pixels, side = list[QSpinBox](), label(style="small"), Card("Figure")
@@ -68,15 +70,21 @@ class FigureDialog(QDialog):
     def _size(self) -> Size:
         return Size(self.boxes[0].value(), self.boxes[1].value(), self.boxes[2].value())
 
-    @property
-    def _plot(self) -> QWidget:
-        return self._plots[self.which.currentIndex()]
+    def _present(self) -> QWidget | None:
+        plots, at, name = self._plots(), self.which.currentIndex(), self.which.currentText()
+        named = (plot for plot in (*plots[at:], *plots) if plot.accessibleName() == name)
+        if (plot := next(named, None)) is None:
+            self.preview.clear()
+            self.notice.say("That plot is no longer on show. Choose another.", serious=True)
+        return plot
 
     def _show(self) -> None:
+        if (plot := self._present()) is None:
+            return
         size, ratio = self._size, self.devicePixelRatioF()
         scale = min(_PREVIEW[0] / size.units.width(), _PREVIEW[1] / size.units.height())
         picture = QPixmap.fromImage(
-            image_of(self._plot, Size(size.width, size.height, int(96 * scale * ratio)))
+            image_of(plot, Size(size.width, size.height, int(96 * scale * ratio)))
         )
         picture.setDevicePixelRatio(ratio)
         self.preview.setPixmap(picture)
@@ -88,14 +96,16 @@ class FigureDialog(QDialog):
         self.notice.say("")
 
     def _copy(self) -> None:
-        QApplication.clipboard().setImage(image_of(self._plot, self._size))
-        self.notice.say("Copied.")
+        if plot := self._present():
+            QApplication.clipboard().setImage(image_of(plot, self._size))
+            self.notice.say("Copied.")
 
     def _save(self, suffix: str) -> None:
-        if path := ask_where(self, "Save the figure", f"figure.{suffix}", suffix.upper()):
+        path = ask_where(self, "Save the figure", f"figure.{suffix}", suffix.upper())
+        if path and (plot := self._present()):
             try:
                 with replacing(path) as file:
-                    file.write(rendered_as(suffix, self._plot, self._size))
+                    file.write(rendered_as(suffix, plot, self._size))
             except DataError as error:
                 self.notice.say(f"{path.name} could not be saved. {error}", serious=True)
             else:

@@ -1,6 +1,7 @@
 """The commands that export a figure or a report."""
 
 from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QWidget
 
 from svmstudio.data.dataset import DataError
 from svmstudio.jobs.lane import Post, Report
@@ -22,10 +23,12 @@ class Exports(QObject):
         self.dialog: FigureDialog | None = None
 
     def figure(self) -> None:
-        if not (plots := plots_in(self._pages.current)):
+        def plots() -> list[QWidget]:
+            return sorted(plots_in(self._pages.current), key=lambda p: -p.width() * p.height())
+
+        if not plots():
             self._pages.tell("There is no plot on show to export.")
             return
-        plots.sort(key=lambda plot: -plot.width() * plot.height())
         self.dialog = FigureDialog(self._pages, plots)
         self.dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.dialog.open()
