@@ -74,10 +74,9 @@ def assemble(survey: Survey, plan: Plan) -> Assembly:
     )
     if target:
         data = _with_target(data, table, plan, notes)
-    if repeated := _copies(data):
-        notes.append(
-            Note(f"{repeated:,} rows are copies of others, which can flatter every score.")
-        )
+    if not groups and data.groups is not None:
+        repeated = counted(len(data) - 1 - int(data.groups.max()), "row")
+        notes.append(Note(f"{repeated} with the same features as another: those stay in one fold."))
     if groups:
         notes.append(Note(f"Rows with the same {quoted(str(data.group))} stay in one fold."))
     unused = [c for c in plan.having(Role.IDENTIFIER, Role.IGNORED) if not is_blank(table, c)]
@@ -86,21 +85,6 @@ def assemble(survey: Survey, plan: Plan) -> Assembly:
             Note(f"Not used as features: {listed(quoted(table.titles[c]) for c in unused)}.")
         )
     return Assembly(data, columns, strays, notes)
-
-
-def _copies(data: Dataset) -> int:
-    """If they are many, though the numbers are fine enough to tell all rows apart."""
-    if not is_dense(data.x) or data.x.size > 2e6 or len(data) < 20:
-        return 0
-    x = np.nan_to_num(data.x)
-    copies = len(x) - len(
-        set((x * np.random.default_rng(0).random(x.shape[1])).sum(axis=1).tolist())
-    )
-    if 10 * copies < len(x):
-        return 0
-    shares = (np.unique(column, return_counts=True)[1] / len(x) for column in x.T)
-    by_chance = len(x) * np.prod([share @ share for share in shares])
-    return copies if by_chance < 0.02 else 0
 
 
 def is_blank(table: Table, column: int) -> bool:

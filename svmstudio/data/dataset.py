@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from svmstudio.data.copies import copy_numbers
 from svmstudio.data.numbers import parse_number
 from svmstudio.engine.arrays import Floats, Ints, Matrix, is_dense, no_rows
 from svmstudio.engine.parameters import Context, Trait
@@ -89,9 +90,10 @@ class Dataset:
 
     @cached_property
     def groups(self) -> Ints | None:
-        """A number for each row's group. A row without one is a group by itself."""
+        """A number for each row's group. A row without one is a group by itself. With no
+        group column, copies of a row are a group."""
         if self.group is None:
-            return None
+            return copy_numbers(self.x, self.ignored)
         known: dict[object, int] = {}
         names = enumerate(self.labels[self.group])
         return np.array([known.setdefault(name or row, len(known)) for row, name in names], np.intp)

@@ -85,7 +85,7 @@ def read(source: Source, choices: Choices, last: Reading | None = None) -> Stage
         *_doubts(survey, choices, plan),
         *survey.table.notes,
     ]
-    notes.sort(key=lambda note: not note.doubt)
+    notes.sort(key=lambda note: (not note.doubt, not note.text.startswith("Labels")))
     return Reading(source, choices, raw, survey, plan, result, problem, notes)
 
 

@@ -38,7 +38,7 @@ _SENSITIVITY = Number(
 )
 TARGET = Choice(
     name="target",
-    label="Target",
+    label="Goal",
     help="What the shift aims for. A cost or a sensitivity is fitted on cross-validated scores, "
     "since training scores would promise too much.",
     default="balanced",
@@ -75,13 +75,20 @@ _SHIFTS = Parameter(name="shifts", label="Shift", help="The shift of each dial."
 BIAS = Choice(
     name="bias",
     label="Bias",
-    help="Moves the boundary without turning it. OVP looks for the shift that best meets a target.",
+    help="Moves the boundary without turning it. OVP, the Orthogonal Vertical Permutator, "
+    "looks for the shift that best meets a goal, such as 90% sensitivity.",
     default="fitted",
     options=(
         Option("fitted", "As fitted", "Leave the bias where the fit put it."),
-        Option("sweep", "OVP, exact sweep", "Try every shift, and take the best.", (TARGET,)),
         Option(
-            "descent", "OVP, stepwise", "Step downhill. It may stop short of the best.", DESCENT
+            "sweep",
+            "OVP: meet a goal",
+            "Take the best of all shifts for a goal: few errors, a low cost, or a sensitivity "
+            "such as 90%.",
+            (TARGET,),
+        ),
+        Option(
+            "descent", "OVP: stepwise", "Step downhill. It may stop short of the best.", DESCENT
         ),
         Option("manual", "By hand", "Drag the line in the bias strip.", (_SHIFTS,)),
     ),
@@ -220,15 +227,21 @@ def _sensitive(rule: Rule, scored: Scored, positive: int, wanted: float) -> Rule
     """The least shift towards the class that finds the wanted share of its rows.
 
     A new positive falls below the i-th lowest of n with chance i / (n + 1), which is what the
-    Weibull quantile allows for.
+    Weibull quantile allows for. Any more positives that cost no false alarm are taken too.
     """
-    leads = np.sort(rule.lead(scored.values, positive)[scored.y == positive])
+    every = rule.lead(scored.values, positive)
+    leads, others = np.sort(every[scored.y == positive]), every[scored.y != positive]
     if not len(leads):
         return rule
     missed = 1 - wanted
     threshold = min(
         np.quantile(leads, missed, method="weibull"), leads[int(missed * len(leads) + 1e-9)]
     )
+    if len(cleared := others[others < threshold - _TIE]):
+        first = leads[leads > cleared.max() + 2 * _TIE].min(initial=np.inf)
+        threshold = min(
+            threshold, _TIE + (first + cleared.max()) / 2 if first < threshold else np.inf
+        )
     return rule.shifted(
         {d: way * float(_TIE - threshold) for d, way in rule.leaning(positive).items()}
     )

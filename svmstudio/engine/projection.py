@@ -188,12 +188,15 @@ class _Lines(Fit):
 
 def _own(scene: _Scene, view: View) -> Projection:
     model, values, rule = scene.model, scene.values, scene.model.rule
-    identity, caption = Preparation.identity(scene.axes), "The boundary is exact here."
+    identity, caption = (
+        Preparation.identity(scene.axes),
+        "Rows placed by their scores, so the boundary is exact.",
+    )
     along = Planes(np.eye(1, scene.axes), np.zeros(1))
     if len(values) == 1:
         flat = replace(model, fit=replace(model.fit, surfaces=along, companions={}))
         points, title = np.column_stack([values[0], _across(scene, values[0])]), "Score f(x)"
-        titles = title, "Leading direction across it"
+        titles = title, "Main spread of the rows"
         if model.goal == Goal.REGRESS:
             titles, caption = (f"Predicted {scene.names.target}", ""), "Observed against predicted."
         flat = replace(flat, preparation=identity)
@@ -219,7 +222,7 @@ def _own(scene: _Scene, view: View) -> Projection:
         fit = _Lines(Planes(-np.eye(2)[::-1], np.zeros(2)), Highest(pair), lines=lines)
     else:
         points = np.column_stack([score, _across(scene, score)])
-        titles = f"Score of {name} against its nearest rival", "Leading direction across it"
+        titles = f"Score of {name} against its nearest rival", "Main spread of the rows"
         margin = Role.MARGIN in roles and isinstance(rule, Votes)
         fit = _Lines(along, Votes(pair), lines=((Role.MARGIN, 0, 1.0, k),) * margin)
     fit, shifted = replace(fit, unit=model.fit.unit), fit.rule.shifted({Dial(k, other): shift})

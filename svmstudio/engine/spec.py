@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from svmstudio.engine.arrays import Ints
-from svmstudio.engine.bias import BIAS
+from svmstudio.engine.bias import BIAS, needs_held_out
 from svmstudio.engine.parameters import (
     Choice,
     Context,
@@ -160,14 +160,18 @@ class ModelSpec:
     def with_defaults(self) -> "ModelSpec":
         return ModelSpec(self.variant, {**self.settings, self.variant: {}}, pruned=self.pruned)
 
-    def for_other_data(self) -> "ModelSpec":
-        """Without what belongs to particular rows, classes or columns, such as tuned settings."""
+    def for_other_data(self, keep_goal: bool = True) -> "ModelSpec":
+        """Without what belongs to particular rows, classes or columns, such as tuned settings.
+        A cost or a sensitivity is about one class, and goes too unless it is kept."""
 
         def general(values: Values) -> Values:
+            own = {"positive", _TUNED, _SAW_TESTS, *values.get(_TUNED, ())}
+            if not keep_goal and needs_held_out(values):
+                own |= BIAS_NAMES
             return {
                 name: v
                 for name, v in values.items()
-                if name not in ("positive", _TUNED, _SAW_TESTS, *values.get(_TUNED, ()))
+                if name not in own
                 if not (isinstance(v, Mapping) or (name, v) == ("bias", "manual"))
             }
 

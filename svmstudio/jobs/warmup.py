@@ -18,6 +18,8 @@ from svmstudio.engine.selection.recipe import Recipe
 from svmstudio.engine.spec import ModelSpec
 from svmstudio.engine.steps import run
 
+first_launch = threading.Event()  # set while the loops are being compiled, and not just loaded
+
 
 def exercise() -> None:
     """Call every compiled loop once."""
@@ -59,6 +61,11 @@ def warm_up() -> None:
         if compiled:
             exercise()
             _elsewhere(exercise_searches)
+        slow.cancel()
+        first_launch.clear()
 
+    slow = threading.Timer(8, first_launch.set)  # loading a full cache takes less
+    slow.daemon = True
+    slow.start()
     native.compiling.set()
     threading.Thread(target=work, name="svmstudio-warm-up", daemon=True).start()

@@ -122,7 +122,7 @@ class Document:
 
     def with_source(self, data: Dataset, source: Example | Source | None) -> "Document":
         """Other data altogether. Settings stay, but for those that belong to the old data."""
-        models = tuple(model.for_other_data() for model in self.models)
+        models = tuple(model.for_other_data(source is self.source) for model in self.models)
         fresh = replace(self, models=models, test_file=None, view=View(), choices=Choices())
         return fresh._loaded(data, source)
 

@@ -1,6 +1,7 @@
 """A run's results as tables and plain sentences."""
 
 import math
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -196,7 +197,7 @@ def paper_table(run: Run, key: str) -> Findings:
             )
             continue
         two = len(part.classes) == 2
-        lines = [(part.name, key, 1 if two else None)]
+        lines = [(re.sub(r"\.\w{3,4}(\.gz)?$", "", part.name), key, 1 if two else None)]
         if key == PER_CLASS.key:
             lines = [
                 (f"{part.name}: {name}", "sensitivity", at)
@@ -220,7 +221,26 @@ def paper_table(run: Run, key: str) -> Findings:
     if len(ranks) > 1 and len(names) > 2:
         means = [Entry(f"{rank:.2f}", value=rank) for rank in np.mean(ranks, axis=0)]
         rows.append([Entry("Mean rank", "1 is best"), *_with_best("rmse", means), Entry("")])
+    entrants = run.study.entrants
+    if any(entrant.tuned for entrant in entrants):
+        for at, entrant in enumerate(entrants):
+            names[at] += "" if entrant.tuned else ", not tuned"
     return Findings([("Data set", ""), *((name, "") for name in names)], rows)
+
+
+def ranks_sentence(table: Findings) -> str:
+    """Friedman's test of a paper's table, which takes its rows to be independent."""
+    scores = np.array([[entry.value for entry in row[1:-1]] for row in table.rows[:-1]])
+    if len(scores) < 3 or scores.shape[1] < 3 or np.isnan(scores).any():
+        return ""
+    if any(entry.warning or "done" in entry.aside for row in table.rows for entry in row):
+        return ""
+    from scipy.stats import friedmanchisquare  # slow to import
+
+    scores = scores.round(10)
+    p = float(friedmanchisquare(*scores.T).pvalue) if np.ptp(scores, axis=1).any() else 1.0
+    verdict = "more than luck would explain" if p < _LEVEL else "no more than luck could explain"
+    return f"The mean ranks differ by {verdict} (Friedman's test, {_p(p)})."
 
 
 def _p(p: float) -> str:

@@ -86,7 +86,8 @@ def _predict(
         answers["Values filled in"] = gaps
     if outside.any():
         notes.append(
-            f"{counted(int(outside.sum()), 'row')} outside the training data: do not rely on those."
+            f"Do not rely on the {counted(int(outside.sum()), 'row')} unlike any training row, "
+            f"marked “{OUTSIDE}”."
         )
     names = made_distinct([*answers, "Row", *data.labels])
     first = dict(zip(names[len(answers) :], [data.ids + 1, *data.labels.values()], strict=True))

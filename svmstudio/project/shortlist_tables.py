@@ -42,7 +42,7 @@ def headline(found: Shortlist, cut: int | None) -> Findings:
         aside = f"{' to '.join(f'{end:,}' for end in ends)} in folds" * bool(ends)
         return Entry(f"{count:,}" if count else "–", aside, count)
 
-    common = f"{np.isin(theirs, own).sum():,} in common" * bool(rival)
+    common = f"shares {np.isin(theirs, own).sum():,} with the list above" * bool(rival)
     moved = "The cut was moved with these rows in view." * (cut is not None)
     rows = [
         [Entry("All features"), size(found.ground.size)],
@@ -92,8 +92,8 @@ def score_sentence(found: Shortlist, running: bool) -> str:
         else " Rates are averaged over the classes." * (len(classes) > 2)
     )
     return (
-        f"Each of {len(found.folds)} folds made its own selection, and was scored on rows "
-        f"that it never saw.{about}"
+        f"Honest scores, as mean ± SD. Each of {len(found.folds)} folds made its own "
+        f"selection, and was scored on rows that it never saw.{about}"
     )
 
 

@@ -55,4 +55,6 @@ def launch(path: Path | None) -> int:
     QTimer.singleShot(100, warm_up)  # once the window is painted, since it takes a core
     if path is not None:
         window.open(path)
+    else:
+        window.offer_last_project()
     return app.exec()

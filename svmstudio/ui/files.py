@@ -58,6 +58,7 @@ class Files(QObject):
         self.task = Task("read", post)
         self.dialog: ImportDialog | None = None
         self._receiver: Callable[[str, Dataset], None] | None = None  # if not the document
+        self._waiting: list[Path] = []  # for the receiver
 
     def choose_and_open(self) -> None:
         kinds = _KINDS.replace("Tables (", "Tables, projects and models (*.svmproj *.svmmodel ")
@@ -67,11 +68,21 @@ class Files(QObject):
     def open(self, path: Path) -> None:
         self._read(Source.of(path), Choices())
 
-    def choose_another(self, receiver: Callable[[str, Dataset], None]) -> None:
-        """Read a table without opening it."""
-        if path := choose_table(self._window, "Add a table"):
-            self._read(Source.of(path), Choices())
-            self._receiver = receiver
+    def choose_others(self, receiver: Callable[[str, Dataset], None]) -> None:
+        """Read tables, one after another, without opening them."""
+        names, _ = QFileDialog.getOpenFileNames(
+            self._window, "Add tables", str(usual_folder()), _KINDS
+        )
+        self._read_each([*map(Path, names)], receiver)
+
+    def _read_each(self, paths: list[Path], receiver: Callable[[str, Dataset], None]) -> None:
+        if paths:
+            self._read(Source.of(paths[0]), Choices())
+            self._receiver, self._waiting = receiver, paths[1:]
+
+    def _read_next(self) -> None:
+        if self._receiver:
+            self._read_each(self._waiting, self._receiver)
 
     def open_bundled(self, table: Bundled) -> None:
         self._read(table.source, Choices(target=table.target), ask=False)
@@ -101,9 +112,9 @@ class Files(QObject):
             self._read(document.source, document.choices, ask=True)
 
     def _read(self, source: Source, choices: Choices, ask: bool | None = None) -> None:
+        self._receiver = None
         if self.dialog is not None:
             self.dialog.reject()
-        self._receiver = None
         arrived = partial(self._arrived, source, choices, ask)
         self.task.start(f"Reading {source.name}", lambda _: read(source, choices), arrived)
 
@@ -113,8 +124,10 @@ class Files(QObject):
         reading, error = report.result, report.error
         if error is not None and not isinstance(error, LayoutError):
             self.said.emit(f"{source.name} could not be opened. {explain(error)}", True)
+            self._read_next()
         elif reading and reading.result and not (not reading.certain if ask is None else ask):
             self._use(reading, seen=False)
+            self._read_next()
         elif reading or error:
             self._editor.cancel_gesture()
             self.dialog = dialog = ImportDialog(self._window, self.task, source, choices)
@@ -135,6 +148,7 @@ class Files(QObject):
             dialog.deleteLater()
             if accepted and dialog.reading:
                 self._use(dialog.reading, seen=True)
+            self._read_next()
 
     def _use(self, reading: Reading, seen: bool) -> None:
         assert reading.result is not None

@@ -1,8 +1,10 @@
 """A table of scores with their spreads, which sorts and copies."""
 
 import math
+import re
+from html import escape
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtCore import QMimeData, QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import (
     QApplication,
@@ -49,9 +51,10 @@ class _Painter(QStyledItemDelegate):
                 box.left(), box.top() + 4, 4, box.height() - 8, QColor(model_colour(row))
             )
         box = box.adjusted(10 * (not index.column() and self._table.coloured > 0), 0, 0, 0)
+        unfinished = re.fullmatch(r"(± [\d.]+, )?\d+ of \d+ done", entry.aside)
         lines = (
             (entry.text, font(13, entry.best), c.ink),
-            (entry.aside, font(10), c.bad if entry.warning else c.muted),
+            (entry.aside, font(10), c.bad if entry.warning and not unfinished else c.muted),
         )
         for place, (text, face, ink) in enumerate(lines):
             painter.setFont(face)
@@ -68,7 +71,7 @@ class FindingsTable(QTableWidget):
         super().__init__()
         self.findings, self.order, self.coloured = Findings([], []), list[int](), 0
         self._sorted: tuple[str, bool] | None = None
-        self._picked = 0
+        self._picked, self.caption = 0, ""  # which goes with a copy
         self.setAccessibleName(name)
         self.setItemDelegate(_Painter(self))
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
@@ -147,12 +150,21 @@ class FindingsTable(QTableWidget):
             self.picked.emit(self.order[self.selectedItems()[0].row()])
 
     def copy(self) -> None:
-        lines = [[name for name, _ in self.findings.headings]]
-        lines += [list(map(_plain, self.findings.rows[row])) for row in self.order]
-        text = "\n".join(
-            "\t".join(as_text(cell.replace("−", "-")) for cell in line) for line in lines
+        """As text for a spreadsheet, and with its bold figures for a word processor."""
+        lines = [[Entry(name) for name, _ in self.findings.headings]]
+        lines += [self.findings.rows[row] for row in self.order]
+        texts = [[as_text(_plain(entry).replace("−", "-")) for entry in line] for line in lines]
+        rows = (
+            "".join(
+                f"<td><b>{escape(text)}</b></td>" if entry.best else f"<td>{escape(text)}</td>"
+                for entry, text in zip(*both, strict=True)
+            )
+            for both in zip(lines, texts, strict=True)
         )
-        QApplication.clipboard().setText(text)
+        caption, clip = as_text(self.caption), QMimeData()
+        clip.setText("\n".join([*map("\t".join, texts), *[caption] * bool(caption)]))
+        clip.setHtml(f"<table><tr>{'</tr><tr>'.join(rows)}</tr></table><p>{escape(caption)}</p>")
+        QApplication.clipboard().setMimeData(clip)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):

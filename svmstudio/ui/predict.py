@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from svmstudio.data.numbers import written
 from svmstudio.data.source import Source
 from svmstudio.data.words import counted, listed
+from svmstudio.engine.evaluation.scores import Residuals
 from svmstudio.engine.steps import Stage
 from svmstudio.jobs.lane import Post, Report, State
 from svmstudio.project import libsvm_model, script
@@ -44,6 +45,7 @@ _EMPTY = (
     "Open a table of new rows, drop one here, or paste one.\n\nIts columns are matched by "
     "name, in any order."
 )
+_FORMATS = {"Row": "", "Reliability": ".0%", "Score": ".3f"}
 _HELP = {
     "Score": (
         "With two classes, above zero means the positive class. With more, the lead over the "
@@ -56,6 +58,8 @@ _HELP = {
 
 
 class Predict(QWidget):
+    wants_selection = Signal()
+
     def __init__(self, editor: Editor, models: Comparison, post: Post) -> None:
         super().__init__()
         self._editor, self._models, self.task = editor, models, Task("predict", post)
@@ -65,6 +69,8 @@ class Predict(QWidget):
         self._asked: object = None  # what the predictions, or the message, are for
         self._own: tuple[object, Predictor] | None = None
         self._sorted: tuple[int, bool] | None = None
+        self._origin = editor.document.origin
+        self.unused_features: Callable[[], int] = lambda: 0  # in a list that it could use
         self.name, self.about = label(wrap=True), label(style="muted", wrap=True)
         self.grid, self.metrics, self.notice = Grid("Predictions"), Sheet(), Notice()
         self.title, self.hint = ElidedLabel(style="muted"), label(_EMPTY, "muted", wrap=True)
@@ -73,7 +79,8 @@ class Predict(QWidget):
             "open": button(
                 "Open a model…", "Use a model that was saved earlier.", self._choose_model, ""
             ),
-            "canvas": button("Use the canvas's model", "", partial(self._use, None), ""),
+            "canvas": button("Use the model in Explore", "", partial(self._use, None), ""),
+            "selected": button("", "Those that Features chose.", self.wants_selection.emit, ""),
             "save": button(
                 "Save the model…",
                 "One file, with its preparation and selection inside.",
@@ -93,9 +100,24 @@ class Predict(QWidget):
             "xlsx": button("Export Excel…", "", partial(self._export, "xlsx", "Excel workbook")),
         }
         self._lay_out()
-        editor.listeners.append(self.refresh)
+        editor.listeners.append(self._edited)
         self.notice.dismissed.connect(lambda: self.tell(""))
         self.grid.horizontalHeader().sectionClicked.connect(self._sort)
+
+    def _edited(self) -> None:
+        """Rows that were meant for a model of other data are let go."""
+        before, self._origin = self._origin, self._editor.document.origin
+        if before is not self._origin and self.opened is None:
+            self._source = None
+            self.tell("")
+        self.refresh()
+
+    @property
+    def reported(self) -> tuple[str, Predictions] | None:
+        """The predictions, with their model's name, unless that model has changed since."""
+        document = self._editor.document
+        fresh = self._asked == (self._source, self.opened or (document.data, document.model))
+        return (self.name.text(), self.predictions) if self.predictions and fresh else None
 
     def _lay_out(self) -> None:
         b, model, self._out, self._scores, stage = (
@@ -107,7 +129,7 @@ class Predict(QWidget):
         )
         self.name.setFont(font(14, bold=True))
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        model.hold(self.name, self.about, b["open"], b["canvas"])
+        model.hold(self.name, self.about, b["selected"], b["open"], b["canvas"])
         self._out.hold(b["save"], b["libsvm"], b["python"])
         self._scores.hold(self.metrics)
         stage.hold(row(self.title, None, b["csv"], b["xlsx"]), self.notice)
@@ -256,7 +278,7 @@ class Predict(QWidget):
         self.predictions, self._sorted = predictions, None
         self.tell(" ".join(predictions.notes[:5]), serious=True)
         self._show_rows()
-        self.grid.fit_columns(least=72, most=220)
+        self.grid.fit_columns(least=80, most=220)
 
     def _show_rows(self) -> None:
         if (found := self.predictions) is None:
@@ -273,15 +295,8 @@ class Predict(QWidget):
                 return Cell(
                     value, ink="bad" if alarming else "ink", ground="hint" * (name == "Predicted")
                 )
-            text = (
-                ""
-                if value != value
-                else f"{value:.0%}"
-                if name == "Reliability"
-                else f"{value:.5g}"
-                if name != "Row"
-                else str(value)
-            )
+            unsure = name == "Reliability" and found.columns[OUTSIDE][rows[line]] == "yes"
+            text = "" if value != value or unsure else format(value, _FORMATS.get(name, ".5g"))
             return Cell(text, True, ground="hint" * (name == "Predicted"), full=written(value))
 
         self.grid.verticalHeader().hide()
@@ -299,6 +314,9 @@ class Predict(QWidget):
         if not self.isVisible():
             return
         document, opened, source = self._editor.document, self.opened, self._source
+        count = 0 if opened else self.unused_features()
+        self.buttons["selected"].setText(f"Use only the {count:,} selected")
+        self.buttons["selected"].setVisible(count > 0)
         usable, why = (True, "") if opened else advice(document.data, document.model.goal)
         asked = source, opened or (document.data, document.model)
         if asked != self._asked:
@@ -342,7 +360,14 @@ class Predict(QWidget):
         else:
             self.name.setText(document.model.summary(document.data.context))
             trained = (
-                f"The canvas's model, trained on "
+                f"The model in Explore, trained on "
                 f"{counted(len(document.data.training_rows), 'row')} of {document.title}."
             )
+            model, score = (fitted := self._fitted).model, fitted.score
+            if model is not None:
+                used = len(np.unique(model.preparation.sources))
+                trained += f" It uses {counted(used, 'feature')}."
+            if score is not None and isinstance(score.score, Residuals):
+                kind = "optimistic" if score.optimistic else "cross-validated"
+                trained += f" Its typical error is {score.score.rmse:.2g} (RMSE, {kind})."
             self.about.setText(f"There is no model yet. {why_not}" if why_not else trained)

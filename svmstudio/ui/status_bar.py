@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar, QWidget
 
 from svmstudio.engine.solver import Outcome
+from svmstudio.jobs.warmup import first_launch
 from svmstudio.project.comparison import Comparison
 from svmstudio.project.live import LiveModel
 from svmstudio.ui.task import Task
@@ -76,7 +77,10 @@ class StatusBar(QStatusBar):
         for widget in (self.work, self._work_bar, self.cancel):
             widget.setVisible(task is not None)
         if task is not None:
-            self.work.setText(task.title + _left(task.seconds_left))
+            waiting = first_launch.is_set() and not task.fraction
+            once = "  ·  compiling for this computer, first launch only"
+            self.work.setText(task.title + (once if waiting else _left(task.seconds_left)))
+            self._work_bar.setMaximum(100 if task.fraction else 0)  # at 0 it shows that it is busy
             self._work_bar.setValue(round(100 * task.fraction))
 
     def refresh(self) -> None:

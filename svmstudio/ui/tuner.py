@@ -30,7 +30,18 @@ class Tuner(QObject):
         super().__init__()
         self._editor, self.task = editor, Task("tune", post)
         self.tuning: Tuning | None = None
+        self._applying = False
         self.task.changed.connect(self.changed)
+        editor.listeners.append(self._edited)
+
+    def _edited(self) -> None:
+        """Auto-tune ends as soon as its answer could no longer be used."""
+        if not (self._applying and self.task.busy and (tuning := self.tuning)):
+            return
+        document = self._editor.document
+        if not (self.current or (tuning.data is document.data and tuning.spec == document.model)):
+            self.task.discard()
+            self.said.emit("Tuning stopped, as the data or the model changed.", False)
 
     @property
     def possible(self) -> bool:
@@ -56,7 +67,7 @@ class Tuner(QObject):
     def start(self, method: Method | None = None, then_apply: bool = True) -> None:
         document = self._editor.document
         data, spec = document.data, document.model
-        self.tuning = Tuning(data, spec)
+        self.tuning, self._applying = Tuning(data, spec), then_apply
 
         def arrived(report: Report[Search]) -> None:
             if report.result is not None and self.tuning:
@@ -82,8 +93,8 @@ class Tuner(QObject):
         elif found and found.best:
             self.apply(found.best[0])
             self.said.emit(
-                f"Tuned to {settings_text(found, found.best[0])}. Its map is under "
-                f"Evaluate > Tune.",
+                f"Tuned to {settings_text(found, found.best[0])}. Evaluate > Tune shows every "
+                f"score that was tried.",
                 False,
             )
 

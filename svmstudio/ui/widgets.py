@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar, cast
 
-from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -102,6 +102,17 @@ def button(text: str, help_: str, act: Callable[[], object], style: str = "compa
     result.setAutoDefault(False)
     result.setToolTip(tip(help_))
     result.clicked.connect(lambda: act())
+    return result
+
+
+def copy_button(help_: str, copy: Callable[[], object]) -> QPushButton:
+    def act() -> None:
+        copy()
+        result.setText("Copied")
+        QTimer.singleShot(1500, result, lambda: result.setText("Copy"))
+
+    result = button("Copy", help_, act)
+    result.setMinimumWidth(64)
     return result
 
 

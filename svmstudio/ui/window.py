@@ -95,6 +95,18 @@ class MainWindow(QMainWindow):
         else:
             pages.files.open(path)
 
+    def offer_last_project(self) -> None:
+        last = recent_files()[:1]
+        if (
+            last
+            and last[0].is_file()
+            and kind_of(last[0]) == PROJECT
+            and not self.pages.banner.isVisible()
+        ):
+            self.pages.banner.offer(
+                f"Last time you worked on {last[0].name}.", {"Open it": lambda: self.open(last[0])}
+            )
+
     def _paste(self, source: Source) -> None:
         pages = self.pages
         pages.leave_lesson()

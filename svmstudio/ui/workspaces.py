@@ -91,6 +91,8 @@ class Workspaces(QWidget):
         for speaker in (self.files, self.saver, self.tuner):
             speaker.said.connect(self.tell)
         self.features.sent.connect(self._show_canvas)
+        self.predict.unused_features = lambda: self.features.unused
+        self.predict.wants_selection.connect(lambda: self.features.send(top_two=False))
         self.explore.examples.wants_table.connect(self.files.open_bundled)
         self.explore.examples.wants_file.connect(self.files.choose_and_open)
         self.explore.classes.testing.wants_file.connect(self.files.choose_test_file)
@@ -137,8 +139,9 @@ class Workspaces(QWidget):
             self.learn.room.close()
 
     def _show_canvas(self, text: str) -> None:
-        self.go("Explore")
-        self.tell(text)
+        if self.current is self.features:
+            self.go("Explore")
+            self.tell(text)
 
     @property
     def results(self) -> tuple[object, ...]:

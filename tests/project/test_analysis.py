@@ -35,7 +35,7 @@ def test_a_points_multiplier_slack_and_distance():
         "−1",
     )
     assert (far["Multiplier α"], far["Signed distance"]) == ("0", "4")
-    assert texts(analysis.facts())["Margin"] == "2"
+    assert texts(analysis.facts())["Margin width"] == "2"
 
 
 def test_marks_follow_from_the_decision_values():

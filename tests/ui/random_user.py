@@ -49,6 +49,13 @@ def write_tables(folder):
     (folder / "broken.svmproj").write_bytes(b"PK\3\4 and no more")
 
 
+def _drag(widget, start, end, steps, button=LEFT):
+    try:
+        Mouse(widget, button).drag(start, end, steps)
+    except RuntimeError:
+        assert not shiboken6.isValid(widget)  # a result that arrived meanwhile has replaced it
+
+
 class RandomUser:
     def __init__(self, folder, seed):
         self.folder, self.random, self.trail = folder, np.random.default_rng(seed), deque(maxlen=25)
@@ -122,7 +129,7 @@ class RandomUser:
 
     def _slide(self, root):
         if slider := self._find(root, QSlider):
-            Mouse(slider).drag(self._within(slider), self._within(slider) / 2, steps=2)
+            _drag(slider, self._within(slider), self._within(slider) / 2, 2)
 
     def _type(self, root):
         if box := self._find(root, QLineEdit):
@@ -150,12 +157,7 @@ class RandomUser:
             QApplication.sendEvent(area, wheel)
         else:
             steps = self.any_of([0, 3])
-            try:
-                Mouse(area, RIGHT if roll < 0.2 else LEFT).drag(
-                    start, end if steps else start, steps
-                )
-            except RuntimeError:
-                assert not shiboken6.isValid(area)  # a new result has replaced the plot
+            _drag(area, start, end if steps else start, steps, RIGHT if roll < 0.2 else LEFT)
 
     def _tab(self, root):
         if (bar := self._find(root, QTabBar)) and bar.count():

@@ -101,7 +101,7 @@ def test_the_nu_slider_stops_at_what_is_feasible(user):
 
 def test_a_sensitivity_target_shows_the_scores_that_it_was_fitted_on(user):
     user.example("imbalanced")
-    user.choose("bias", "OVP, exact sweep")
+    user.choose("bias", "OVP: meet a goal")
     user.choose("target", "Sensitivity")
     user.settle()
     bias = user.explore.details.bias

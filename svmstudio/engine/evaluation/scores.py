@@ -62,6 +62,29 @@ class Confusion:
         return rows | {(None, "Class average"): percent(self.balanced_accuracy)}
 
 
+@dataclass(frozen=True, eq=False)
+class Screening(Confusion):
+    """The same counts, read for the class that must not be missed."""
+
+    measure: ClassVar[str] = "Sensitivity"
+
+    positive: int
+
+    @property
+    def headline(self) -> str:
+        own = self.per_class[self.classes == self.positive]
+        return percent(own[0] if len(own) else math.nan)
+
+    def details(self, names: Mapping[int, str]) -> dict[tuple[int | None, str], str]:
+        others = self.counts[self.classes != self.positive]
+        alarms = others[:, (self.classes == self.positive).nonzero()[0]].sum()
+        specificity = 1 - alarms / others.sum() if others.any() else math.nan
+        return {
+            (None, "Specificity"): percent(specificity),
+            (None, "Accuracy"): percent(self.accuracy),
+        }
+
+
 @dataclass(frozen=True)
 class Residuals:
     measure: ClassVar[str] = "R²"

@@ -64,7 +64,7 @@ class MarginFit(Fit):
         elif self.hard and self.notes:
             width = "not found"
         yield Fact(
-            "Margin" if len(self.duals) == 1 else "Narrowest margin",
+            "Margin width" if len(self.duals) == 1 else "Narrowest margin",
             width,
             "The full width 2 / ‖w‖, measured after scaling and in the model's feature space.",
         )

@@ -47,7 +47,7 @@ _NU = replace(
 )
 _TARGET = Choice(
     name="target_scaling",
-    label="Target",
+    label="Scale y",
     help="Standardising lets the same C and ε suit any units. Results are shown in yours.",
     default="standard",
     options=(Option("standard", "Standardise"), Option("none", "As it is")),

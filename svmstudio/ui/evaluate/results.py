@@ -12,6 +12,7 @@ from svmstudio.project.findings import (
     flags,
     measures,
     paper_table,
+    ranks_sentence,
     results_table,
 )
 from svmstudio.project.study import Part, Run
@@ -19,7 +20,7 @@ from svmstudio.ui.controls import ComboBox
 from svmstudio.ui.evaluate.follow_ups import Learning, Significance
 from svmstudio.ui.evaluate.views import Curves, Focus, Matrix, Reliabilities, Residuals, View
 from svmstudio.ui.findings_table import ROW, FindingsTable
-from svmstudio.ui.widgets import Card, ElidedLabel, Tabs, icon_button, label, row, tip
+from svmstudio.ui.widgets import Card, ElidedLabel, Tabs, copy_button, label, row, tip
 
 
 def _offer(box: ComboBox, names: list[str], default: int) -> None:
@@ -85,11 +86,12 @@ class Results(QSplitter):
         ):
             widget.setFixedWidth(width)
             widget.setObjectName("compact")
-        copy = icon_button(self, "Copy the table", "copy", self._copy)
+        copy = copy_button("The table and its caption, for a spreadsheet or a paper.", self._copy)
         top.hold(row(self.data, self.caption, None, self._about_class, self._about_all, copy))
         top.body.addWidget(self.table, 1)
         top.body.addWidget(self.paper, 1)
         top.hold(self.notes)
+        top.body.addStretch(0)
         self._bottom.hold(self.tabs)
         self._bottom.setMinimumHeight(230)
         self.addWidget(top)
@@ -170,12 +172,18 @@ class Results(QSplitter):
         self.caption.setText(
             f"{run.study.description()}. " + ("With 95% intervals." if pooled else "Mean ± SD.")
         )
-        self.notes.setText(" ".join(self._notes(run, part)))
+        measure = self._measures[self.measure.currentIndex()]
+        paper = paper_table(run, measure.key) if overall else Findings([], [])
+        verdict = "" if measure is PER_CLASS else ranks_sentence(paper)
+        self.notes.setText(" ".join([*self._notes(run, part), verdict]).strip())
+        self.table.caption = f"{part.name if part else ''}: {self.caption.text()}"
+        self.paper.caption = (
+            f"{self.measure.currentText()}: {self.caption.text()} {self.notes.text()}".strip()
+        )
         self.notes.setVisible(bool(self.notes.text()))
         if overall:
-            self.paper.show_findings(
-                paper_table(run, self._measures[self.measure.currentIndex()].key)
-            )
+            self.paper.show_findings(paper)
+            self.paper.setMaximumHeight(self.paper.sizeHint().height() + 12)
         elif focus is None:
             self.table.show_findings(Findings([], []))
         else:

@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTreeWidget, QTreeWidgetItem, QWidget
 
 from svmstudio.data.bundled import BUNDLED
 from svmstudio.data.dataset import Dataset
@@ -20,6 +21,7 @@ from svmstudio.project.experiments import bundled, stock_for
 from svmstudio.project.study import Study, Subject, group_columns
 from svmstudio.ui.evaluate.tune_page import aim_choice
 from svmstudio.ui.form import Form
+from svmstudio.ui.importing.dialog import describe
 from svmstudio.ui.widgets import Card, button, column, label, tip
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -37,20 +39,21 @@ class _Ticks(QTreeWidget):
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.itemClicked.connect(self._clicked)
-        self.itemPressed.connect(self._pressed)
-        self._was = _OFF
 
-    def _pressed(self, item: QTreeWidgetItem, side: int) -> None:
-        self._was = item.checkState(side)
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A click on the name ticks the box too, so Qt's own handling of the box is left out."""
+        index = self.indexAt(event.position().toPoint())
+        state = index.data(Qt.ItemDataRole.CheckStateRole)
+        self.setCurrentIndex(index)
+        if state is not None and event.button() == Qt.MouseButton.LeftButton:
+            item, side = self.itemFromIndex(index), index.column()
+            item.setCheckState(side, _OFF if item.checkState(side) == _ON else _ON)
 
-    def _clicked(self, item: QTreeWidgetItem, side: int) -> None:
-        """A click on the name ticks the box too."""
-        if (
-            item.checkState(side) == self._was
-            and item.data(side, Qt.ItemDataRole.CheckStateRole) is not None
-        ):
-            item.setCheckState(side, _OFF if self._was == _ON else _ON)
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pass
 
     @property
     def lines(self) -> list[QTreeWidgetItem]:
@@ -70,17 +73,21 @@ class Setup(QWidget):
         self._ticks: dict[tuple[str, int], bool] = {}
         self.models, self.tables = _Ticks("Models to compare", 2), _Ticks("Data sets", 1)
         self.form, self.note = Form(editor, self._edit), label(style="small", wrap=True)
-        self.add = button("Add a file…", "Compare on another table as well.", self.wants_file.emit)
+        self.add = button("Add files…", "Compare on other tables as well.", self.wants_file.emit)
         models, protocol, tables = Card("Models"), Card("Protocol"), Card("Data sets")
+        self._counted = {"Models": (models, self.models), "Data sets": (tables, self.tables)}
         models.hold(self.note)
         models.body.addWidget(self.models, 1)
         protocol.hold(self.form)
         tables.header.addWidget(self.add)
         tables.hold(self.tables)
         self.models.setMinimumHeight(5 * _LINE)
-        self.tables.setFixedHeight(3 * _LINE + 10)
-        layout = column(protocol, tables, spacing=8)
-        layout.insertWidget(0, models, 1)
+        self.tables.setMinimumHeight(3 * _LINE + 10)
+        for tree in (self.models, self.tables):
+            tree.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        layout = column(protocol, spacing=8)
+        layout.insertWidget(0, models, 3)
+        layout.addWidget(tables, 2)
         self.setLayout(layout)
         self.models.itemChanged.connect(self._ticked, Qt.ConnectionType.QueuedConnection)
         self.tables.itemChanged.connect(self._ticked, Qt.ConnectionType.QueuedConnection)
@@ -104,9 +111,12 @@ class Setup(QWidget):
         self.refresh()
 
     def _on(self, key: str, side: int = 0) -> bool:
-        """To begin with: the canvas's models and data, and the two usual SVMs, tuned."""
+        """To begin with: the canvas's models and data, and the two usual SVMs. Every stock model
+        is tuned, so that none of them starts with an advantage."""
         usual = key in ("Linear SVM", "RBF SVM", "Linear ε-SVR", "RBF ε-SVR")
-        return self._ticks.get((key, side), usual or (key.startswith("own") and not side))
+        return self._ticks.get(
+            (key, side), not side if key.startswith("own") else usual or bool(side)
+        )
 
     def _ticked(self) -> None:
         for tree, keys in ((self.models, self._entrants), (self.tables, self._subjects)):
@@ -146,6 +156,9 @@ class Setup(QWidget):
         self._subjects |= {table.key: bundled(table.key) for table in fitting}
         self._list(self.models, {key: entrant.name for key, entrant in self._entrants.items()})
         self._list(self.tables, {key: subject.name for key, subject in self._subjects.items()})
+        for title, (card, tree) in self._counted.items():
+            ticked = sum(item.checkState(0) == _ON for item in tree.lines)
+            card.heading.setText(f"{title.upper()} · {ticked}")
         self.note.setText(
             "A one-class model has no right answers to be scored on. Choose another in Explore."
         )
@@ -160,7 +173,8 @@ class Setup(QWidget):
             tree.addTopLevelItems([QTreeWidgetItem() for _ in names])
         for item, (key, name) in zip(tree.lines, names.items(), strict=True):
             item.setText(0, name)
-            item.setToolTip(0, tip(name))
+            data = self._subjects[key].data if tree is self.tables else None
+            item.setToolTip(0, tip(f"{name}: {describe(data)}" if data and data.target else name))
             item.setCheckState(0, _ON if self._on(key) else _OFF)
             if tree is self.models:
                 spec = self._entrants[key].spec

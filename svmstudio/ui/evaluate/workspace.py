@@ -59,7 +59,7 @@ class Evaluate(QWidget):
         self._lay_out()
         self._editor.listeners.append(self._edited)
         self.setup.changed.connect(self._show_buttons)
-        self.setup.wants_file.connect(lambda: files.choose_another(self.setup.add_table))
+        self.setup.wants_file.connect(lambda: files.choose_others(self.setup.add_table))
         self.runs.changed.connect(self._show_run)
         self.runs.task.changed.connect(self._show_buttons)
         self.runs.said.connect(self.tell)

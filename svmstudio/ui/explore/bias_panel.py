@@ -101,8 +101,6 @@ class BiasPanel(QWidget):
         shifted = "optimistic" if held_out and model.rule.shifts else rows
         aim = target_of(model.values).key
         name, value = _ERRORS.get(aim, "Class-average error"), tradeoff.error(shift)
-        if aim == "sensitivity" and (wanted_rows := scored.y == model.values["positive"]).any():
-            name, value = "Sensitivity", (predicted == scored.y)[wanted_rows].mean()
         step = self._frames[0][1] if self.playing and self._frames else shifted
         self.figures[0].describe(f"{name} {value:.1%} · {step}", _STRIP_HELP)
         self.figures[1].describe(

@@ -1,5 +1,7 @@
 """One canvas for each model, all showing the same part of the plane."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
@@ -12,6 +14,7 @@ from svmstudio.project.comparison import Comparison
 from svmstudio.project.live import LiveModel
 from svmstudio.ui.explore.canvas import Canvas
 from svmstudio.ui.explore.tools import Bench
+from svmstudio.ui.markers import Key
 from svmstudio.ui.widgets import ElidedLabel, column, icon_button, label, row, tip
 
 
@@ -59,6 +62,7 @@ class Panes(QWidget):
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(6)
+        self.setAccessibleName("All models, side by side")
         self.arrange()
 
     @property
@@ -68,6 +72,27 @@ class Panes(QWidget):
     @property
     def active(self) -> Canvas:
         return self.panes[self._bench.editor.document.active].canvas
+
+    @property
+    def key(self) -> Key | None:
+        """With several models it is a plot itself."""
+        entries = {name: sample for canvas in self.canvases for sample, name in canvas.key}
+        return [(sample, name) for name, sample in entries.items()] if self._count > 1 else None
+
+    @contextmanager
+    def for_export(self) -> Iterator[None]:
+        titles = [pane.title for pane in self.panes[: self._count]]
+        extras = [*(t.close_button for t in titles), *(c.notice for c in self.canvases)]
+        with ExitStack() as stack:
+            for extra in filter(QWidget.isVisible, extras):
+                extra.hide()
+                stack.callback(extra.show)
+            for title, canvas in zip(titles, self.canvases, strict=True):
+                title.set_active(False)
+                stack.enter_context(canvas.for_export())
+                canvas.set_compact(True)
+            yield
+        self.refresh_titles()
 
     def arrange(self) -> None:
         count = len(self._bench.editor.document.models)
@@ -80,6 +105,7 @@ class Panes(QWidget):
             pane.setVisible(index < count)
             pane.title.setVisible(count > 1)
             pane.canvas.stand_in = None
+            pane.canvas.setAccessibleName("Canvas")
             pane.canvas.set_compact(count > 1)
             pane.canvas.show_scene()
         self._share_view(self.panes[0].canvas.framing if self._bench.data.drawable else None)
@@ -129,7 +155,8 @@ class Panes(QWidget):
             elif results and live.score:
                 kind = "optimistic" if live.score.optimistic else "cross-val."
                 score = f"{kind} {live.score.score.headline}"
-            pane.title.name.setText(spec.summary(document.data.context))
+            pane.title.name.setText(name := spec.summary(document.data.context))
+            pane.canvas.setAccessibleName(f"Canvas {index + 1}: {name}")
             unit = f"{results.training.measure}: " if results and spec.goal != Goal.CLASSIFY else ""
             pane.title.score.setText(score and unit + score)
             pane.title.set_active(index == document.active)

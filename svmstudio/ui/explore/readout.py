@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QSizePolicy
 
 from svmstudio.data.words import as_text, counted
 from svmstudio.engine.evaluation.folds import FOLDS
+from svmstudio.engine.evaluation.scores import Confusion, Screening
 from svmstudio.project.live import LiveModel
 from svmstudio.ui.widgets import Card, Sheet, column, icon_button, label, row, tip
 
@@ -33,10 +34,10 @@ class Readout(Card):
         self._tiles = self.training, self.validated, self.test
         self.remark = label(style="small", wrap=True)
         self.details, self.facts = Sheet(), Sheet()
-        self.facts.setContentsMargins(0, 0, 0, 4)
+        self.details.setContentsMargins(0, 0, 0, 4)
         self.header.addWidget(icon_button(self, "Copy these figures", "copy", self._copy))
         self.body.addLayout(row(*self._tiles, spacing=5))
-        for widget in (self.remark, self.facts, self.details):
+        for widget in (self.details, self.remark, self.facts):
             self.body.addWidget(widget)
         self.body.addStretch(1)
 
@@ -49,13 +50,17 @@ class Readout(Card):
             validation.score if validation else None,
             results.test if results else None,
         ]
+        if analysis and (positive := analysis.model.values.get("positive")) is not None:
+            scores = [
+                Screening(s.classes, s.counts, positive) if isinstance(s, Confusion) else s
+                for s in scores
+            ]
+        first = scores[0]
         waiting = "…" if results and not live.score_problem else "–"
         for tile, score in zip(self._tiles, scores, strict=True):
             tile.figure.setText(score.headline if score else waiting)
         self.test.setVisible(scores[2] is not None)
-        self.heading.setText(
-            f"RESULT · {results.training.measure.upper()}" if results else "RESULT"
-        )
+        self.heading.setText(f"RESULT · {first.measure.upper()}" if first else "RESULT")
         self.validated.title.setText(
             "Optimistic" if validation and validation.optimistic else "Cross-val."
         )
@@ -65,10 +70,10 @@ class Readout(Card):
         facts = analysis.facts() if analysis else []
         self.facts.show_rows([(f.label, f.text) for f in facts], [f.help for f in facts])
         self.details.setVisible(results is not None)
-        if analysis and results:
-            shown = [tile.title.text() for tile in self._tiles][: 2 + bool(results.test)]
+        if analysis and first:
+            shown = [tile.title.text() for tile in self._tiles][: 2 + bool(scores[2])]
             tables = [s.details(analysis.data.classes) if s else None for s in scores[: len(shown)]]
-            names = results.training.details(analysis.data.classes)
+            names = first.details(analysis.data.classes)
             rows = [[key[1], *(t.get(key, "–") if t else waiting for t in tables)] for key in names]
             self.details.show_rows(rows, headings=["", *shown])
         for widget in (self.training, self.test, self.facts, self.details):

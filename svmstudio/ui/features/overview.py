@@ -35,7 +35,7 @@ class FrequencyBars(QWidget):
             metrics = painter.fontMetrics()
             left = min(
                 max((metrics.horizontalAdvance(name) for name, *_ in bars), default=0) + 12,
-                self.width() // 2,
+                self.width() * 3 // 5,
             )
             for place, (name, share, chosen) in enumerate(bars):
                 top, width = 4 + place * height, share * (self.width() - left - 38)
@@ -106,7 +106,7 @@ class Overview(QWidget):
         assert selection is not None
         self.bars.bars = [
             (
-                f"{found.name(feature)}  {found.annotation(feature)[:18]}".strip(),
+                f"{found.name(feature)}  {found.annotation(feature)[:80]}".strip(),
                 selection.counts[feature] / selection.pairs,
                 place < size,
             )

@@ -16,7 +16,17 @@ from svmstudio.ui.features.overview import Overview
 from svmstudio.ui.features.pictures import ClassHeatMap, Sampling
 from svmstudio.ui.features.ranking import NearCopies, Ranking
 from svmstudio.ui.findings_table import ROW, FindingsTable
-from svmstudio.ui.widgets import Card, Tabs, button, column, icon_button, label, row, tip
+from svmstudio.ui.widgets import (
+    Card,
+    Tabs,
+    button,
+    column,
+    copy_button,
+    icon_button,
+    label,
+    row,
+    tip,
+)
 
 
 class Results(QWidget):
@@ -57,12 +67,13 @@ class Results(QWidget):
             lambda: self._move(None),
         )
         self.use = button(
-            "Use on the canvas",
-            "The model then makes this selection itself, again in every fold.",
+            "Use these features",
+            "The model in Explore and Predict then makes this selection itself, again in every "
+            "fold. It keeps its own C and weights, so its scores can differ from these.",
             lambda: self.sent.emit(False),
         )
         self.top_two = button(
-            "Top two",
+            "Plot the top two",
             "Train on the best two features, and see them on the canvas.",
             lambda: self.sent.emit(True),
         )
@@ -70,7 +81,7 @@ class Results(QWidget):
         top, bottom = Card(), Card()
         self.table.setFixedHeight(4 * ROW + 26)
         top.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        copy = icon_button(self, "Copy the table", "copy", self.table.copy)
+        copy = copy_button("The table of scores.", self.table.copy)
         top.hold(
             row(
                 label("List the top", "muted"),
@@ -135,6 +146,7 @@ class Results(QWidget):
             each.setEnabled(not self._running)
         self.table.show_findings(headline(found, self.cut))
         self.scores.setText(score_sentence(found, self._running))
+        self.table.caption = self.scores.text()
         self.stability.setText(stability_sentence(found, self.listed))
         if self.tabs.page is self.runs:
             self.runs.show_findings(comparison(self._history, found))

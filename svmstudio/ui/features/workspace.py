@@ -68,7 +68,7 @@ class Features(QWidget):
         self._pause.timeout.connect(self._time)
         self.history.activated.connect(self.refresh)
         self.notice.dismissed.connect(lambda: self.tell(""))
-        self.results.sent.connect(self._send)
+        self.results.sent.connect(self.send)
         self.results.exported.connect(self._export)
         self.task.changed.connect(self.refresh)
         theme().changed.connect(self.refresh)
@@ -181,7 +181,15 @@ class Features(QWidget):
                 self.history.addItem(title)
                 self.history.setCurrentIndex(number)
 
-    def _send(self, top_two: bool) -> None:
+    @property
+    def unused(self) -> int:
+        """The length of a finished list for the open table, if the model does not select."""
+        document, found = self._editor.document, self.results.found
+        if found is None or found.selection is None or self.task.busy or document.model.selector:
+            return 0
+        return self.results.listed * (found.data.features is document.data.features)
+
+    def send(self, top_two: bool) -> None:
         found, document = self.results.found, self._editor.document
         assert found is not None
         assert found.selection is not None

@@ -37,19 +37,15 @@ class Exports(QObject):
         pages, known = self._pages, self._session.path
         if not (path := ask_where(pages, "Save the report", f"report.{suffix}", suffix.upper())):
             return
-        project = pages.project()
+        project, predicted = pages.project(), pages.predict.reported
 
         def arrived(report: Report[list[Examined | str]]) -> None:
             try:
                 if report.error is not None:
                     raise DataError(explain(report.error))
                 if report.result is not None:
-                    write_report(
-                        report_html(
-                            project, report.result, known.stem if known else project.document.title
-                        ),
-                        path,
-                    )
+                    title = known.stem if known else project.document.title
+                    write_report(report_html(project, report.result, title, predicted), path)
                     pages.tell(f"Saved {path.name}.")
             except DataError as error:
                 pages.tell(f"{path.name} could not be saved. {error}", True)

@@ -1,7 +1,7 @@
 """Any plot as PNG, PDF or SVG: on white, at a size of its own, with its legend below it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -88,11 +88,11 @@ def _paint(plot: Any, device: QPaintDevice, size: QSize) -> None:
         painter.setRenderHints(
             QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing
         )
-        if isinstance(plot, QGraphicsView):
-            with plot.for_export():  # type: ignore[attr-defined]
+        with getattr(plot, "for_export", nullcontext)():
+            if isinstance(plot, QGraphicsView):
                 plot.scene().render(painter, QRectF(area), QRectF(plot.rect()))
-        else:
-            plot.render(painter, area.topLeft(), QRegion(), QWidget.RenderFlag.DrawChildren)
+            else:
+                plot.render(painter, area.topLeft(), QRegion(), QWidget.RenderFlag.DrawChildren)
         painter.setFont(font(11))
         for number, line in enumerate(lines):
             x, y = (

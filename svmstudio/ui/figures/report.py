@@ -3,11 +3,12 @@
 import base64
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSizeF
-from PySide6.QtGui import QPageSize, QTextDocument
+from PySide6.QtGui import QFont, QPageSize, QTextDocument
 from PySide6.QtWidgets import QWidget
 
 from svmstudio import RESOURCES
@@ -19,6 +20,7 @@ from svmstudio.project import findings, methods, shortlist_tables
 from svmstudio.project.editor import Editor
 from svmstudio.project.findings import Entry, Findings
 from svmstudio.project.live import LiveModel
+from svmstudio.project.predictions import Predictions
 from svmstudio.project.project import Examined, Project
 from svmstudio.project.shortlist import Shortlist
 from svmstudio.project.study import Run
@@ -148,7 +150,8 @@ def _run(number: int, run: Run, owner: QWidget) -> Section:
             f"each data set",
             kind="heading",
         )
-        section.table(findings.paper_table(run, key))
+        section.table(paper := findings.paper_table(run, key))
+        section.say(findings.ranks_sentence(paper) * (key != findings.PER_CLASS.key))
     for index, part in enumerate(run.parts):
         section.say(part.name * (len(run.parts) > 1), kind="heading")
         section.say(part.problem, *part.notes())
@@ -215,6 +218,10 @@ def _selection(title: str, found: Shortlist, owner: QWidget) -> Section:
         for j in found.selection.order[: min(size, _MOST_LISTED)].tolist()
     ]
     section.table(Findings([("Feature", ""), *((name, "") for name in columns)], rows))
+    section.say(
+        "Weights are those of the linear SVM of all the features." * ("Weight" in columns),
+        kind="small",
+    )
     overview, heat = Overview(), ClassHeatMap()
     for view in (overview, heat):
         view.setParent(owner)
@@ -243,7 +250,27 @@ def _tuning(project: Project, owner: QWidget) -> list[Section]:
     return [section]
 
 
-def report_html(project: Project, models: list[Examined | str], title: str) -> str:
+def _predictions(model: str, found: Predictions) -> Section:
+    section, shown = Section(f"Predictions for {found.name}"), min(len(found), _MOST_LISTED)
+    section.say(
+        f"By {model}. " + f"The first {shown} rows are listed." * (shown < len(found)), *found.notes
+    )
+    if found.metrics:
+        section.pairs(found.metrics)
+    rows = [
+        [Entry(f"{v:.4g}".replace("nan", "") if isinstance(v, float) else str(v)) for v in row]
+        for row in islice(found.rows(), shown)
+    ]
+    section.table(Findings([(name, "") for name in found.columns], rows))
+    return section
+
+
+def report_html(
+    project: Project,
+    models: list[Examined | str],
+    title: str,
+    predicted: tuple[str, Predictions] | None = None,
+) -> str:
     import jinja2
 
     owner = QWidget()
@@ -257,6 +284,7 @@ def report_html(project: Project, models: list[Examined | str], title: str) -> s
             *_tuning(project, owner),
             *(_run(number, run, owner) for number, run in enumerate(project.runs, 1)),
             *(_selection(name, found, owner) for name, found in project.shortlists),
+            *([_predictions(*predicted)] if predicted else []),
         ]
     owner.deleteLater()
     template = jinja2.Environment(autoescape=True, trim_blocks=True).from_string(
@@ -273,7 +301,9 @@ def write_report(html: str, path: Path) -> None:
     if path.suffix.lower() == ".pdf":
         with buffer() as out:
             writer, pages = pdf_writer(out, QPageSize(QPageSize.PageSizeId.A4), 18), QTextDocument()
-            pages.setDefaultFont(font(12))
+            face = font(12)
+            face.setFeature(QFont.Tag("calt"), 0)  # whose glyphs cannot be copied out as text
+            pages.setDefaultFont(face)
             pages.setHtml(html)
             pages.setPageSize(QSizeF(writer.width(), writer.height()))
             pages.print_(writer)

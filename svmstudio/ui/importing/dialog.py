@@ -35,9 +35,9 @@ _MOST_NOTES = 5
 def describe(data: Dataset) -> str:
     size = f"{counted(len(data), 'row')}, {counted(len(data.features), 'feature')}"
     if data.response is not None or not data.target:
-        return f"{size}. The target is {data.target}, a number." if data.target else f"{size}."
+        return f"{size}. The target is “{data.target}”, a number." if data.target else f"{size}."
     counts = listed(f"{data.classes[k]} {n:,}" for k, n in data.counts.items())
-    return f"{size}. The target is {data.target}: {counts}."
+    return f"{size}. The target is “{data.target}”: {counts}."
 
 
 class ImportDialog(QDialog):
