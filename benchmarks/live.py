@@ -126,7 +126,7 @@ def cases():
     yield "slider-C-2000", partial(gesture, partial(drag_slider, "C"), 2000)
     yield "slider-gamma-2000", partial(gesture, partial(drag_slider, "gamma"), 2000)
     yield "bias-line-2000", partial(gesture, drag_bias, 2000)
-    yield "stop-rbf-50000", partial(stop, 50_000, C=100.0, gamma=10.0)
+    yield "stop-rbf-100000", partial(stop, 100_000, C=100.0, gamma=10.0)
     yield "stop-twin-20000", partial(stop, 20_000, variant="twin", kernel="rbf", gamma=30.0)
     for variant, kernel in combinations():
         document = points(1000, variant, kernel=kernel)

@@ -233,7 +233,7 @@ def ranks_sentence(table: Findings) -> str:
     scores = np.array([[entry.value for entry in row[1:-1]] for row in table.rows[:-1]])
     if len(scores) < 3 or scores.shape[1] < 3 or np.isnan(scores).any():
         return ""
-    if any(entry.warning or "done" in entry.aside for row in table.rows for entry in row):
+    if any(re.search("optimistic|done", entry.aside) for row in table.rows for entry in row):
         return ""
     from scipy.stats import friedmanchisquare  # slow to import
 

@@ -1,5 +1,6 @@
 """Starts the application."""
 
+import ctypes
 import gc
 import sys
 from itertools import cycle
@@ -26,6 +27,17 @@ class Application(QApplication):
         return super().event(event)
 
 
+def collect(generation: int = 2) -> None:
+    """glibc keeps what each thread has freed for that thread, until it is asked to give it back."""
+    gc.collect(generation)
+    if (
+        generation == 2
+        and sys.platform == "linux"
+        and hasattr(libc := ctypes.CDLL(None), "malloc_trim")
+    ):
+        libc.malloc_trim(0)
+
+
 def application() -> Application:
     app = Application(sys.argv[:1])
     app.setOrganizationName("SVM Studio")
@@ -37,7 +49,7 @@ def application() -> Application:
     gc.freeze()
     generations = cycle([1] * 59 + [2])
     collector = QTimer(app, interval=1000)
-    collector.timeout.connect(lambda: gc.collect(next(generations)))
+    collector.timeout.connect(lambda: collect(next(generations)))
     collector.start()
     sys.setswitchinterval(0.001)  # a busy worker must hand back the GIL well within a frame
     native.limit_blas()

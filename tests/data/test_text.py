@@ -255,4 +255,6 @@ def test_tables_that_could_be_taken_for_something_else(text, size, features, tar
 
 def test_many_copied_rows_are_pointed_out():
     header, *lines = numbers("a,b,c,class", lambda i, x: f"{x},{i % 2}").splitlines()
-    assert "20 rows are copies" in notes(reading("\n".join([header, *lines, *lines[:20]])))
+    assert "20 rows with the same features" in notes(
+        reading("\n".join([header, *lines, *lines[:20]]))
+    )

@@ -263,9 +263,8 @@ def test_groups_widen_intervals_and_are_shuffled_as_blocks():
     data = noise(0, 90, 5)
     patients = np.arange(90) // 3
     y = np.append(1, patients[1:] % 2)
-    data = replace(
-        data, x=data.x[patients] + 0.8 * (patients % 2)[:, None], y=y, held=data.ids[45:]
-    )
+    x = data.x[patients] + 0.8 * (patients % 2)[:, None] + 1e-6 * data.x  # copies would be grouped
+    data = replace(data, x=x, y=y, held=data.ids[45:])
     plain, grouped = (
         conducted(replace(data, group=group), LINEAR, protocol="test").parts[0]
         for group in (None, "who")

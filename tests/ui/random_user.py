@@ -72,7 +72,9 @@ class RandomUser:
 
     def _answer(self):
         """Dialogs and menus that block until they are closed."""
-        dialog = QApplication.activeModalWidget()
+        shown = [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
+        blocking = (w for kind in (QMessageBox, QFileDialog) for w in shown if isinstance(w, kind))
+        dialog = next(blocking, None)
         if isinstance(menu := QApplication.activePopupWidget(), QMenu):
             menu.setActiveAction(self.any_of(menu.actions()))
             QTest.keyClick(menu, Qt.Key.Key_Return)

@@ -40,6 +40,8 @@ def test_tick_run_and_look_at_everything(user):
         tick(page.setup.models, name, 1)
     assert page.setup.form.control("protocol").box.currentText() == "Stratified k-fold"
     tick(page.setup.models, "Linear Twin")
+    assert page.setup.study().entrants[-1].tuned
+    tick(page.setup.models, "Linear Twin", 1)
     (part,) = ran(user, page).parts
     assert texts(results.table, "Model")[-2:] == ["Linear Twin SVM", "Majority class"]
     assert texts(results.table, "Accuracy")[-1] == "53.4%"
@@ -144,7 +146,7 @@ def test_several_data_sets_give_a_papers_table_and_a_rerun_the_same(user, tmp_pa
         "a,b,c,class\n"
         + "".join(f"{i % 7}.5,{i % 2 + i % 3},{i % 5},{'pq'[i % 2]}\n" for i in range(40))
     )
-    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
     page, before = user.go("Evaluate"), user.editor.document
     user.press(page.setup.add)
     user.settle()

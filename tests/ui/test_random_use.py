@@ -1,6 +1,5 @@
 """Seeded random use of the whole window. `--actions 20000 -s` is the long run."""
 
-import gc
 import threading
 
 import psutil
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from svmstudio.engine.steps import run
 from svmstudio.project.analysis import analyse
+from svmstudio.ui.app import collect
 from svmstudio.ui.folders import keep_in
 from svmstudio.ui.selftest.driver import Driver
 from svmstudio.ui.theme import theme
@@ -66,7 +66,7 @@ def test_random_use(qtbot, tmp_path, caplog, request, seed):
             user.close()  # with whatever is running
         del user
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        gc.collect()
+        collect()
         names = [thread.name for thread in threading.enumerate()]
         assert not [name for name in names if name.startswith("svmstudio") and "core" not in name]
         sizes.append((psutil.Process().memory_info().rss // 10**6, len(QApplication.allWidgets())))

@@ -126,7 +126,8 @@ def test_classes_are_added_renamed_and_removed(user):
     def rename(text):
         user.press(classes.rename)
         user.type(classes.tree.findChild(QLineEdit), text)
-        QTest.qWait(20)
+        for _ in range(3):  # the editor commits, and then the list reads it
+            QTest.qWait(10)
 
     user.press(classes.add)
     user.click(-3, -2)

@@ -147,6 +147,7 @@ def _sound(value: Any) -> bool:
         near = value.novelty.rows.shape[1] == inputs
         if isinstance(value.rule, rules.Votes) and len(own.b) > max(len(value.rule.dials), 1):
             return False
+        wide &= isinstance(value.goal, Goal)
         return wide and near and _within(value.preparation.sources, len(value.template.features))
     return True
 

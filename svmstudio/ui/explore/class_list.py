@@ -105,7 +105,8 @@ class ClassList(Card):
         self._bench.brush = list(self._shown)[self.tree.indexOfTopLevelItem(item)]
 
     def _start_renaming(self) -> None:
-        self.tree.edit(self.tree.currentIndex().siblingAtColumn(0))
+        if self.tree.state() != QTreeWidget.State.EditingState:
+            self.tree.edit(self.tree.currentIndex().siblingAtColumn(0))
 
     def _renamed(self) -> None:
         typed = dict(zip(self._shown, (item.text(0) for item in self._items()), strict=True))
