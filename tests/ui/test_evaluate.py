@@ -153,7 +153,7 @@ def test_several_data_sets_give_a_papers_table_and_a_rerun_the_same(user, tmp_pa
     tick(page.setup.tables, "Iris")
     ran(user, page)
     assert user.editor.document is before
-    assert texts(page.results.paper, "Data set") == ["Moons", "mine.csv", "Iris", "Mean rank"]
+    assert texts(page.results.paper, "Data set") == ["Moons", "mine", "Iris", "Mean rank"]
     page.results.paper.copy()
     first = QApplication.clipboard().text()
     path.unlink()
