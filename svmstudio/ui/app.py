@@ -1,6 +1,5 @@
 """Starts the application."""
 
-import ctypes
 import gc
 import sys
 from itertools import cycle
@@ -12,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from svmstudio import __version__
 from svmstudio.engine import native
-from svmstudio.jobs import pool
+from svmstudio.jobs import memory, pool
 from svmstudio.jobs.warmup import warm_up
 from svmstudio.ui.faults import Faults
 from svmstudio.ui.window import MainWindow
@@ -27,18 +26,8 @@ class Application(QApplication):
         return super().event(event)
 
 
-def collect(generation: int = 2) -> None:
-    """glibc keeps what each thread has freed for that thread, until it is asked to give it back."""
-    gc.collect(generation)
-    if (
-        generation == 2
-        and sys.platform == "linux"
-        and hasattr(libc := ctypes.CDLL(None), "malloc_trim")
-    ):
-        libc.malloc_trim(0)
-
-
 def application() -> Application:
+    memory.share_arenas()
     app = Application(sys.argv[:1])
     app.setOrganizationName("SVM Studio")
     app.setApplicationName("SVM Studio")
@@ -49,7 +38,7 @@ def application() -> Application:
     gc.freeze()
     generations = cycle([1] * 59 + [2])
     collector = QTimer(app, interval=1000)
-    collector.timeout.connect(lambda: collect(next(generations)))
+    collector.timeout.connect(lambda: memory.collect(next(generations)))
     collector.start()
     sys.setswitchinterval(0.001)  # a busy worker must hand back the GIL well within a frame
     native.limit_blas()

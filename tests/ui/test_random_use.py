@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QDialog
 
 from svmstudio.engine.steps import run
+from svmstudio.jobs.memory import collect
 from svmstudio.project.analysis import analyse
-from svmstudio.ui.app import collect
 from svmstudio.ui.folders import keep_in
 from svmstudio.ui.selftest.driver import Driver
 from svmstudio.ui.theme import theme
