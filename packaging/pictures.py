@@ -78,9 +78,10 @@ def workspaces(user: Driver) -> None:
     page = user.go("Evaluate")
     tree = page.setup.models
     for item in tree.lines:
-        if item.text(0).startswith(("Linear SVM", "Linear Twin")):
+        if item.text(0).startswith("RBF LS-SVM"):
             corner = tree.visualItemRect(item).topLeft()
             QTest.mouseClick(tree.viewport(), LEFT, PLAIN, corner + QPoint(32, 8))
+    QTest.qWait(100)
     user.press(page.run)
     screenshot(user, "evaluate")
     user.go("Explore")
