@@ -15,6 +15,7 @@ from svmstudio.project.live import LiveModel
 from svmstudio.ui.explore.canvas import Canvas
 from svmstudio.ui.explore.tools import Bench
 from svmstudio.ui.markers import Key
+from svmstudio.ui.theme import colours
 from svmstudio.ui.widgets import ElidedLabel, column, icon_button, label, row, tip
 
 
@@ -88,11 +89,11 @@ class Panes(QWidget):
                 extra.hide()
                 stack.callback(extra.show)
             for title, canvas in zip(titles, self.canvases, strict=True):
-                title.set_active(False)
+                title.setStyleSheet(f"background: {colours().card}; color: {colours().ink}")
+                stack.callback(title.setStyleSheet, "")
                 stack.enter_context(canvas.for_export())
                 canvas.set_compact(True)
             yield
-        self.refresh_titles()
 
     def arrange(self) -> None:
         count = len(self._bench.editor.document.models)
