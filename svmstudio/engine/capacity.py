@@ -1,7 +1,5 @@
 """Declines a job that the machine has no memory for, before it starts."""
 
-import psutil
-
 from svmstudio.engine.arrays import is_dense
 from svmstudio.engine.parameters import SettingError, Values
 from svmstudio.engine.samples import Samples
@@ -13,6 +11,8 @@ _FACTORED = ("ls-svc", "twin", "ls-twin")
 
 
 def free_bytes() -> float:
+    import psutil  # seldom needed, so launching does not wait for it
+
     return float(psutil.virtual_memory().available)
 
 
